@@ -62,7 +62,7 @@ func (f *file) function(name string, l level, signature string) string {
 	f.registersOf[name] = f.context.Collection
 	f.Function(name)
 	f.Attributes(attr.NOSPLIT)
-	f.SignatureExpr("func" + strings.NewReplacer("*Tile", "*byte", "*instruction", "*byte", "*cut", "*byte").Replace(signature))
+	f.SignatureExpr("func" + strings.NewReplacer("*Tile", "*byte", "*instruction", "*byte", "*cut", "*byte", "[]Span", "[]byte").Replace(signature))
 	fmt.Fprintf(&f.stubs, "\n//go:noescape\nfunc %s%s\n", name, signature)
 	return name
 }

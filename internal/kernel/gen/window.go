@@ -72,6 +72,7 @@ func (w windowUnit) times(x value, high int) value {
 
 func windowKernels(f *file) {
 	replaceKernel(f)
+	spansKernel(f)
 	for _, op := range windowOps() {
 		op.kernels(f, op.strip, true)
 	}

@@ -57,21 +57,26 @@ func (r *inserter) Start(t *Tile, lanes int) int {
 
 func (r *inserter) Run(t *Tile, steps, lanes int) {
 	src, dst, width := mem.Cast[float64](t.Src[0].Data), mem.Cast[float64](t.Dst.Data), len(r.entering)
-	replace := replace
-	if k := vectorReplace[isa.Active]; k != nil {
-		replace = k
-	}
 	for step, slot := 0, 0; step < steps; step, slot = step+1, slot+width {
 		if slot == len(r.history) {
 			slot = 0
 		}
 		copy(r.entering, src[t.Src[0].At+step*t.Src[0].Row:][:lanes])
-		if replace(r.sorted, r.history[slot:], r.entering, r.numbers, t.Length) > 0 {
-			r.isEven = !slices.ContainsFunc(r.numbers[:lanes], func(n int64) bool { return n != r.numbers[0] })
-		}
+		r.replace(t, r.history[slot:], lanes)
 		if !t.Primes {
 			r.results(t, dst[t.Dst.At+step*t.Dst.Row:][:lanes])
 		}
+	}
+}
+
+// replace puts the entering row in the place of one that leaves.
+func (r *inserter) replace(t *Tile, leaving []float64, lanes int) {
+	replace := replace
+	if k := vectorReplace[isa.Active]; k != nil {
+		replace = k
+	}
+	if replace(r.sorted, leaving, r.entering, r.numbers, t.Length) > 0 {
+		r.isEven = !slices.ContainsFunc(r.numbers[:lanes], func(n int64) bool { return n != r.numbers[0] })
 	}
 }
 

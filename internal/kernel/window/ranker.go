@@ -5,20 +5,16 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/cumulus/cumulus/internal/elem"
-	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/kernel/sorting"
-	"github.com/cumulus/cumulus/internal/mem"
 )
 
 // A ranker is the Roller for quantiles of long windows. It sorts a few runs of a lane at once.
 // A window is then a set of their ranks, in which the quantile moves a member or so at each step.
 type ranker struct {
+	transposer
 	sorter       sorting.Ranker[float64]
 	history      []float64 // each lane's last run
-	series       []float64 // of a few lanes in turn: that run, and the tile's steps
-	results      []float64 // of the same lanes
 	order, ranks []int64
 	window       rankSet
 }
@@ -48,43 +44,6 @@ func (r *ranker) slideSpans(t *Tile, lanes int) {
 	r.eachLane(t, t.Src[0].From(first, 0), 0, end-first, len(t.Spans), lanes, func(_ int, results, elements []float64) {
 		r.slide(results, elements, t.Spans, first, &t.Params)
 	})
-}
-
-// eachLane has visit give so many steps of each lane of t's Dst. Its elements are some room, and then rows of src.
-// The lanes of a cache line are moved together, so that each line is visited once.
-func (r *ranker) eachLane(t *Tile, src kernel.Plane, room, rows, steps, lanes int, visit func(lane int, results, elements []float64)) {
-	src, readsDown := upMemory(src, rows)
-	dst, writesDown := upMemory(t.Dst, steps)
-	length := room + rows
-	for first := 0; first < lanes; first += groupLanes {
-		n := min(groupLanes, lanes-first)
-		r.series, r.results = sized(r.series, n*length), sized(r.results, n*steps)
-		if rows > 0 {
-			move.Rect(elem.Float64, kernel.Plane{Data: mem.Cast[byte](r.series), At: room, Row: 1, Col: length}, src.From(0, first), rows, n)
-		}
-		for lane := range n {
-			elements, results := r.series[lane*length:][:length], r.results[lane*steps:][:steps]
-			if readsDown {
-				slices.Reverse(elements[room:])
-			}
-			visit(first+lane, results, elements)
-			if writesDown {
-				slices.Reverse(results)
-			}
-		}
-		if !t.Primes {
-			move.Rect(elem.Float64, dst.From(0, first), kernel.Plane{Data: mem.Cast[byte](r.results), Row: 1, Col: steps}, steps, n)
-		}
-	}
-}
-
-// upMemory returns so many rows of p in the order of their storage.
-func upMemory(p kernel.Plane, rows int) (_ kernel.Plane, isReversed bool) {
-	if p.Row >= 0 {
-		return p, false
-	}
-	p.At, p.Row = p.At+(rows-1)*p.Row, -p.Row
-	return p, true
 }
 
 // rank orders the elements, and gives a NaN the rank -1.

@@ -9,7 +9,11 @@ func (f *Family) Slides() bool { return f.IsQuantile() || isa.Active != isa.Go }
 // would move its boundary. The lanes lie side by side, and get the bits of one. Every NaN is absent.
 func (r *Rollers) Slide(f *Family, t *Tile, lanes int) {
 	if f.IsQuantile() {
-		r.ownRanker().slideSpans(t, lanes)
+		if t.Length = max(1, longestOf(t.Spans)); t.Length <= longestExchanged[isa.Active] {
+			r.exchanger.slideSpans(t, lanes)
+		} else {
+			r.ownRanker().slideSpans(t, lanes)
+		}
 		return
 	}
 	const partsOfAMean = 5 // here it has a plain sum and the bits of its elements too

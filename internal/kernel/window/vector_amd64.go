@@ -13,6 +13,11 @@ var vectorReplace = [isa.Levels]replaceKernel{
 	isa.AVX512: replaceAVX512,
 }
 
+var vectorFindSpans = [isa.Levels]spansKernel{
+	isa.AVX2:   findSpansAVX2,
+	isa.AVX512: findSpansAVX512,
+}
+
 var vectorIntSum = vectors{
 	isa.AVX2:   windowIntSumAVX2,
 	isa.AVX512: windowIntSumAVX512,
@@ -168,6 +173,12 @@ func replaceAVX2(sorted, history, entering []float64, numbers []int64, length in
 
 //go:noescape
 func replaceAVX512(sorted, history, entering []float64, numbers []int64, length int) int
+
+//go:noescape
+func findSpansAVX2(spans []Span, times []int64, lo, hi int, farthest int64, isExclusive bool) int
+
+//go:noescape
+func findSpansAVX512(spans []Span, times []int64, lo, hi int, farthest int64, isExclusive bool) int
 
 //go:noescape
 func windowIntSumAVX2(t *Tile, from, to, lane, end int)

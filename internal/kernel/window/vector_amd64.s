@@ -219,10 +219,576 @@ DATA table5<>+48(SB)/8, $0x7ff0000000000000
 DATA table5<>+56(SB)/8, $0x7ff0000000000000
 GLOBL table5<>(SB), RODATA|NOPTR, $64
 
+// func findSpansAVX2(spans []byte, times []int64, lo int, hi int, farthest int64, isExclusive bool) int
+// Requires: AVX, AVX2, CMOV
+TEXT ·findSpansAVX2(SB), NOSPLIT, $0-88
+	VMOVUPS      table8<>+0(SB), Y0
+	VMOVUPS      table7<>+0(SB), Y1
+	VMOVUPS      table6<>+0(SB), Y2
+	MOVQ         times_base+24(FP), AX
+	MOVQ         times_len+32(FP), CX
+	MOVQ         CX, DX
+	MOVQ         spans_base+0(FP), BX
+	SUBQ         $+8, DX
+	MOVQ         spans_len+8(FP), SI
+	SUBQ         SI, CX
+	MOVQ         CX, SI
+	CMPB         isExclusive+72(FP), $0x00
+	JNE          skip2
+	MOVQ         lo+48(FP), DI
+	MOVQ         farthest+64(FP), R8
+	MOVQ         $-9223372036854775808, R9
+	ADDQ         R8, R9
+	VMOVQ        R9, X3
+	VPBROADCASTQ X3, Y3
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Y4
+	LEAQ         8(CX), R10
+	CMPQ         R10, DX
+	JGT          done4
+
+loop3:
+	VMOVUPS      (AX)(CX*8), Y5
+	VMOVUPS      32(AX)(CX*8), Y6
+	VMOVUPS      Y2, Y7
+	VPERMD       Y5, Y7, Y5
+	VPERMD       Y6, Y7, Y6
+	VPCMPGTQ     Y3, Y5, Y7
+	VPCMPGTQ     Y3, Y6, Y8
+	VBLENDVPD    Y7, Y5, Y3, Y5
+	VBLENDVPD    Y8, Y6, Y3, Y6
+	VPSUBQ       Y4, Y5, Y5
+	VPSUBQ       Y4, Y6, Y6
+	VMOVQ        DI, X7
+	VPBROADCASTQ X7, Y7
+	VMOVUPS      Y7, Y8
+	MOVQ         56(AX)(CX*8), R10
+	CMPQ         R9, R10
+	CMOVQGT      R9, R10
+	SUBQ         R8, R10
+
+search5:
+	VPBROADCASTQ (AX)(DI*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	VPBROADCASTQ 8(AX)(DI*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	VPBROADCASTQ 16(AX)(DI*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	VPBROADCASTQ 24(AX)(DI*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	VPBROADCASTQ 32(AX)(DI*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	VPBROADCASTQ 40(AX)(DI*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	VPBROADCASTQ 48(AX)(DI*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	VPBROADCASTQ 56(AX)(DI*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	CMPQ         56(AX)(DI*8), R10
+	JGE          found6
+	ADDQ         $+8, DI
+	JMP          search5
+
+found6:
+	VMOVQ        CX, X5
+	VPBROADCASTQ X5, Y5
+	VPADDQ       Y1, Y5, Y6
+	VPADDQ       Y0, Y5, Y5
+	VPUNPCKLQDQ  Y6, Y8, Y9
+	VPUNPCKLQDQ  Y5, Y7, Y10
+	VPUNPCKHQDQ  Y6, Y8, Y6
+	VPUNPCKHQDQ  Y5, Y7, Y5
+	VMOVUPS      Y9, (BX)
+	VMOVUPS      Y6, 32(BX)
+	VMOVUPS      Y10, 64(BX)
+	VMOVUPS      Y5, 96(BX)
+	ADDQ         $+128, BX
+	ADDQ         $+8, CX
+	LEAQ         8(CX), R10
+	CMPQ         R10, DX
+	JLE          loop3
+
+done4:
+	JMP join1
+
+skip2:
+	MOVQ         hi+56(FP), DI
+	MOVQ         $+0, R8
+	MOVQ         $-9223372036854775808, R9
+	ADDQ         R8, R9
+	VMOVQ        R9, X0
+	VPBROADCASTQ X0, Y0
+	VMOVQ        R8, X1
+	VPBROADCASTQ X1, Y1
+	MOVQ         lo+48(FP), R10
+	MOVQ         farthest+64(FP), R11
+	MOVQ         $-9223372036854775808, R12
+	ADDQ         R11, R12
+	VMOVQ        R12, X3
+	VPBROADCASTQ X3, Y3
+	VMOVQ        R11, X4
+	VPBROADCASTQ X4, Y4
+	LEAQ         8(CX), R13
+	CMPQ         R13, DX
+	JGT          done8
+
+loop7:
+	VMOVUPS      (AX)(CX*8), Y5
+	VMOVUPS      32(AX)(CX*8), Y6
+	VMOVUPS      Y2, Y7
+	VPERMD       Y5, Y7, Y5
+	VPERMD       Y6, Y7, Y6
+	VPCMPGTQ     Y3, Y5, Y7
+	VPCMPGTQ     Y3, Y6, Y8
+	VBLENDVPD    Y7, Y5, Y3, Y5
+	VBLENDVPD    Y8, Y6, Y3, Y6
+	VPSUBQ       Y4, Y5, Y5
+	VPSUBQ       Y4, Y6, Y6
+	VMOVQ        R10, X7
+	VPBROADCASTQ X7, Y7
+	VMOVUPS      Y7, Y8
+	MOVQ         56(AX)(CX*8), R13
+	CMPQ         R12, R13
+	CMOVQGT      R12, R13
+	SUBQ         R11, R13
+
+search9:
+	VPBROADCASTQ (AX)(R10*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	VPBROADCASTQ 8(AX)(R10*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	VPBROADCASTQ 16(AX)(R10*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	VPBROADCASTQ 24(AX)(R10*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	VPBROADCASTQ 32(AX)(R10*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	VPBROADCASTQ 40(AX)(R10*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	VPBROADCASTQ 48(AX)(R10*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	VPBROADCASTQ 56(AX)(R10*8), Y9
+	VPCMPGTQ     Y9, Y5, Y10
+	VPCMPGTQ     Y9, Y6, Y9
+	VPSUBQ       Y10, Y8, Y8
+	VPSUBQ       Y9, Y7, Y7
+	CMPQ         56(AX)(R10*8), R13
+	JGE          found10
+	ADDQ         $+8, R10
+	JMP          search9
+
+found10:
+	VMOVUPS      (AX)(CX*8), Y5
+	VMOVUPS      32(AX)(CX*8), Y6
+	VMOVUPS      Y2, Y9
+	VPERMD       Y5, Y9, Y5
+	VPERMD       Y6, Y9, Y6
+	VPCMPGTQ     Y0, Y5, Y9
+	VPCMPGTQ     Y0, Y6, Y10
+	VBLENDVPD    Y9, Y5, Y0, Y5
+	VBLENDVPD    Y10, Y6, Y0, Y6
+	VPSUBQ       Y1, Y5, Y5
+	VPSUBQ       Y1, Y6, Y6
+	VMOVQ        DI, X9
+	VPBROADCASTQ X9, Y9
+	VMOVUPS      Y9, Y10
+	MOVQ         56(AX)(CX*8), R13
+	CMPQ         R9, R13
+	CMOVQGT      R9, R13
+	SUBQ         R8, R13
+
+search11:
+	VPBROADCASTQ (AX)(DI*8), Y11
+	VPCMPGTQ     Y11, Y5, Y12
+	VPCMPGTQ     Y11, Y6, Y11
+	VPSUBQ       Y12, Y10, Y10
+	VPSUBQ       Y11, Y9, Y9
+	VPBROADCASTQ 8(AX)(DI*8), Y11
+	VPCMPGTQ     Y11, Y5, Y12
+	VPCMPGTQ     Y11, Y6, Y11
+	VPSUBQ       Y12, Y10, Y10
+	VPSUBQ       Y11, Y9, Y9
+	VPBROADCASTQ 16(AX)(DI*8), Y11
+	VPCMPGTQ     Y11, Y5, Y12
+	VPCMPGTQ     Y11, Y6, Y11
+	VPSUBQ       Y12, Y10, Y10
+	VPSUBQ       Y11, Y9, Y9
+	VPBROADCASTQ 24(AX)(DI*8), Y11
+	VPCMPGTQ     Y11, Y5, Y12
+	VPCMPGTQ     Y11, Y6, Y11
+	VPSUBQ       Y12, Y10, Y10
+	VPSUBQ       Y11, Y9, Y9
+	VPBROADCASTQ 32(AX)(DI*8), Y11
+	VPCMPGTQ     Y11, Y5, Y12
+	VPCMPGTQ     Y11, Y6, Y11
+	VPSUBQ       Y12, Y10, Y10
+	VPSUBQ       Y11, Y9, Y9
+	VPBROADCASTQ 40(AX)(DI*8), Y11
+	VPCMPGTQ     Y11, Y5, Y12
+	VPCMPGTQ     Y11, Y6, Y11
+	VPSUBQ       Y12, Y10, Y10
+	VPSUBQ       Y11, Y9, Y9
+	VPBROADCASTQ 48(AX)(DI*8), Y11
+	VPCMPGTQ     Y11, Y5, Y12
+	VPCMPGTQ     Y11, Y6, Y11
+	VPSUBQ       Y12, Y10, Y10
+	VPSUBQ       Y11, Y9, Y9
+	VPBROADCASTQ 56(AX)(DI*8), Y11
+	VPCMPGTQ     Y11, Y5, Y12
+	VPCMPGTQ     Y11, Y6, Y11
+	VPSUBQ       Y12, Y10, Y10
+	VPSUBQ       Y11, Y9, Y9
+	CMPQ         56(AX)(DI*8), R13
+	JGE          found12
+	ADDQ         $+8, DI
+	JMP          search11
+
+found12:
+	VPUNPCKLQDQ Y10, Y8, Y5
+	VPUNPCKLQDQ Y9, Y7, Y6
+	VPUNPCKHQDQ Y10, Y8, Y8
+	VPUNPCKHQDQ Y9, Y7, Y7
+	VMOVUPS     Y5, (BX)
+	VMOVUPS     Y8, 32(BX)
+	VMOVUPS     Y6, 64(BX)
+	VMOVUPS     Y7, 96(BX)
+	ADDQ        $+128, BX
+	ADDQ        $+8, CX
+	LEAQ        8(CX), R13
+	CMPQ        R13, DX
+	JLE         loop7
+
+done8:
+join1:
+	SUBQ SI, CX
+	MOVQ CX, ret+80(FP)
+	VZEROUPPER
+	RET
+
+DATA table6<>+0(SB)/8, $0x0000000100000000
+DATA table6<>+8(SB)/8, $0x0000000500000004
+DATA table6<>+16(SB)/8, $0x0000000300000002
+DATA table6<>+24(SB)/8, $0x0000000700000006
+GLOBL table6<>(SB), RODATA|NOPTR, $32
+
+DATA table7<>+0(SB)/8, $0x0000000000000001
+DATA table7<>+8(SB)/8, $0x0000000000000003
+DATA table7<>+16(SB)/8, $0x0000000000000002
+DATA table7<>+24(SB)/8, $0x0000000000000004
+GLOBL table7<>(SB), RODATA|NOPTR, $32
+
+DATA table8<>+0(SB)/8, $0x0000000000000005
+DATA table8<>+8(SB)/8, $0x0000000000000007
+DATA table8<>+16(SB)/8, $0x0000000000000006
+DATA table8<>+24(SB)/8, $0x0000000000000008
+GLOBL table8<>(SB), RODATA|NOPTR, $32
+
+// func findSpansAVX512(spans []byte, times []int64, lo int, hi int, farthest int64, isExclusive bool) int
+// Requires: AVX, AVX512F, CMOV
+TEXT ·findSpansAVX512(SB), NOSPLIT, $0-88
+	VMOVUPS      table10<>+0(SB), Z0
+	VMOVUPS      table9<>+0(SB), Z1
+	VBROADCASTSD table4<>+0(SB), Z2
+	MOVQ         times_base+24(FP), AX
+	MOVQ         times_len+32(FP), CX
+	MOVQ         CX, DX
+	MOVQ         spans_base+0(FP), BX
+	SUBQ         $+8, DX
+	MOVQ         spans_len+8(FP), SI
+	SUBQ         SI, CX
+	MOVQ         CX, SI
+	CMPB         isExclusive+72(FP), $0x00
+	JNE          skip2
+	MOVQ         lo+48(FP), DI
+	MOVQ         farthest+64(FP), R8
+	MOVQ         $-9223372036854775808, R9
+	ADDQ         R8, R9
+	VMOVQ        R9, X3
+	VPBROADCASTQ X3, Z3
+	VMOVQ        R8, X4
+	VPBROADCASTQ X4, Z4
+	LEAQ         8(CX), R10
+	CMPQ         R10, DX
+	JGT          done4
+
+loop3:
+	VMOVUPS      (AX)(CX*8), Z5
+	VMOVUPS      Z1, Z6
+	VPERMD       Z5, Z6, Z5
+	VPMAXSQ      Z3, Z5, Z5
+	VPSUBQ       Z4, Z5, Z5
+	VMOVQ        DI, X6
+	VPBROADCASTQ X6, Z6
+	MOVQ         56(AX)(CX*8), R10
+	CMPQ         R9, R10
+	CMOVQGT      R9, R10
+	SUBQ         R8, R10
+
+search5:
+	VPBROADCASTQ (AX)(DI*8), Z7
+	VPCMPGTQ     Z7, Z5, K1
+	VMOVUPS      Z6, Z7
+	VPADDQ       Z2, Z6, K1, Z7
+	VPBROADCASTQ 8(AX)(DI*8), Z6
+	VPCMPGTQ     Z6, Z5, K1
+	VMOVUPS      Z7, Z6
+	VPADDQ       Z2, Z7, K1, Z6
+	VPBROADCASTQ 16(AX)(DI*8), Z7
+	VPCMPGTQ     Z7, Z5, K1
+	VMOVUPS      Z6, Z7
+	VPADDQ       Z2, Z6, K1, Z7
+	VPBROADCASTQ 24(AX)(DI*8), Z6
+	VPCMPGTQ     Z6, Z5, K1
+	VMOVUPS      Z7, Z6
+	VPADDQ       Z2, Z7, K1, Z6
+	VPBROADCASTQ 32(AX)(DI*8), Z7
+	VPCMPGTQ     Z7, Z5, K1
+	VMOVUPS      Z6, Z7
+	VPADDQ       Z2, Z6, K1, Z7
+	VPBROADCASTQ 40(AX)(DI*8), Z6
+	VPCMPGTQ     Z6, Z5, K1
+	VMOVUPS      Z7, Z6
+	VPADDQ       Z2, Z7, K1, Z6
+	VPBROADCASTQ 48(AX)(DI*8), Z7
+	VPCMPGTQ     Z7, Z5, K1
+	VMOVUPS      Z6, Z7
+	VPADDQ       Z2, Z6, K1, Z7
+	VPBROADCASTQ 56(AX)(DI*8), Z6
+	VPCMPGTQ     Z6, Z5, K1
+	VMOVUPS      Z7, Z6
+	VPADDQ       Z2, Z7, K1, Z6
+	CMPQ         56(AX)(DI*8), R10
+	JGE          found6
+	ADDQ         $+8, DI
+	JMP          search5
+
+found6:
+	VMOVQ        CX, X5
+	VPBROADCASTQ X5, Z5
+	VPADDQ       Z0, Z5, Z5
+	VPUNPCKLQDQ  Z5, Z6, Z7
+	VPUNPCKHQDQ  Z5, Z6, Z5
+	VMOVUPS      Z7, (BX)
+	VMOVUPS      Z5, 64(BX)
+	ADDQ         $+128, BX
+	ADDQ         $+8, CX
+	LEAQ         8(CX), R10
+	CMPQ         R10, DX
+	JLE          loop3
+
+done4:
+	JMP join1
+
+skip2:
+	MOVQ         hi+56(FP), DI
+	MOVQ         $+0, R8
+	MOVQ         $-9223372036854775808, R9
+	ADDQ         R8, R9
+	VMOVQ        R9, X0
+	VPBROADCASTQ X0, Z0
+	VMOVQ        R8, X3
+	VPBROADCASTQ X3, Z3
+	MOVQ         lo+48(FP), R10
+	MOVQ         farthest+64(FP), R11
+	MOVQ         $-9223372036854775808, R12
+	ADDQ         R11, R12
+	VMOVQ        R12, X4
+	VPBROADCASTQ X4, Z4
+	VMOVQ        R11, X5
+	VPBROADCASTQ X5, Z5
+	LEAQ         8(CX), R13
+	CMPQ         R13, DX
+	JGT          done8
+
+loop7:
+	VMOVUPS      (AX)(CX*8), Z6
+	VMOVUPS      Z1, Z7
+	VPERMD       Z6, Z7, Z6
+	VPMAXSQ      Z4, Z6, Z6
+	VPSUBQ       Z5, Z6, Z6
+	VMOVQ        R10, X7
+	VPBROADCASTQ X7, Z7
+	MOVQ         56(AX)(CX*8), R13
+	CMPQ         R12, R13
+	CMOVQGT      R12, R13
+	SUBQ         R11, R13
+
+search9:
+	VPBROADCASTQ (AX)(R10*8), Z8
+	VPCMPGTQ     Z8, Z6, K1
+	VMOVUPS      Z7, Z8
+	VPADDQ       Z2, Z7, K1, Z8
+	VPBROADCASTQ 8(AX)(R10*8), Z7
+	VPCMPGTQ     Z7, Z6, K1
+	VMOVUPS      Z8, Z7
+	VPADDQ       Z2, Z8, K1, Z7
+	VPBROADCASTQ 16(AX)(R10*8), Z8
+	VPCMPGTQ     Z8, Z6, K1
+	VMOVUPS      Z7, Z8
+	VPADDQ       Z2, Z7, K1, Z8
+	VPBROADCASTQ 24(AX)(R10*8), Z7
+	VPCMPGTQ     Z7, Z6, K1
+	VMOVUPS      Z8, Z7
+	VPADDQ       Z2, Z8, K1, Z7
+	VPBROADCASTQ 32(AX)(R10*8), Z8
+	VPCMPGTQ     Z8, Z6, K1
+	VMOVUPS      Z7, Z8
+	VPADDQ       Z2, Z7, K1, Z8
+	VPBROADCASTQ 40(AX)(R10*8), Z7
+	VPCMPGTQ     Z7, Z6, K1
+	VMOVUPS      Z8, Z7
+	VPADDQ       Z2, Z8, K1, Z7
+	VPBROADCASTQ 48(AX)(R10*8), Z8
+	VPCMPGTQ     Z8, Z6, K1
+	VMOVUPS      Z7, Z8
+	VPADDQ       Z2, Z7, K1, Z8
+	VPBROADCASTQ 56(AX)(R10*8), Z7
+	VPCMPGTQ     Z7, Z6, K1
+	VMOVUPS      Z8, Z7
+	VPADDQ       Z2, Z8, K1, Z7
+	CMPQ         56(AX)(R10*8), R13
+	JGE          found10
+	ADDQ         $+8, R10
+	JMP          search9
+
+found10:
+	VMOVUPS      (AX)(CX*8), Z6
+	VMOVUPS      Z1, Z8
+	VPERMD       Z6, Z8, Z6
+	VPMAXSQ      Z0, Z6, Z6
+	VPSUBQ       Z3, Z6, Z6
+	VMOVQ        DI, X8
+	VPBROADCASTQ X8, Z8
+	MOVQ         56(AX)(CX*8), R13
+	CMPQ         R9, R13
+	CMOVQGT      R9, R13
+	SUBQ         R8, R13
+
+search11:
+	VPBROADCASTQ (AX)(DI*8), Z9
+	VPCMPGTQ     Z9, Z6, K1
+	VMOVUPS      Z8, Z9
+	VPADDQ       Z2, Z8, K1, Z9
+	VPBROADCASTQ 8(AX)(DI*8), Z8
+	VPCMPGTQ     Z8, Z6, K1
+	VMOVUPS      Z9, Z8
+	VPADDQ       Z2, Z9, K1, Z8
+	VPBROADCASTQ 16(AX)(DI*8), Z9
+	VPCMPGTQ     Z9, Z6, K1
+	VMOVUPS      Z8, Z9
+	VPADDQ       Z2, Z8, K1, Z9
+	VPBROADCASTQ 24(AX)(DI*8), Z8
+	VPCMPGTQ     Z8, Z6, K1
+	VMOVUPS      Z9, Z8
+	VPADDQ       Z2, Z9, K1, Z8
+	VPBROADCASTQ 32(AX)(DI*8), Z9
+	VPCMPGTQ     Z9, Z6, K1
+	VMOVUPS      Z8, Z9
+	VPADDQ       Z2, Z8, K1, Z9
+	VPBROADCASTQ 40(AX)(DI*8), Z8
+	VPCMPGTQ     Z8, Z6, K1
+	VMOVUPS      Z9, Z8
+	VPADDQ       Z2, Z9, K1, Z8
+	VPBROADCASTQ 48(AX)(DI*8), Z9
+	VPCMPGTQ     Z9, Z6, K1
+	VMOVUPS      Z8, Z9
+	VPADDQ       Z2, Z8, K1, Z9
+	VPBROADCASTQ 56(AX)(DI*8), Z8
+	VPCMPGTQ     Z8, Z6, K1
+	VMOVUPS      Z9, Z8
+	VPADDQ       Z2, Z9, K1, Z8
+	CMPQ         56(AX)(DI*8), R13
+	JGE          found12
+	ADDQ         $+8, DI
+	JMP          search11
+
+found12:
+	VPUNPCKLQDQ Z8, Z7, Z6
+	VPUNPCKHQDQ Z8, Z7, Z7
+	VMOVUPS     Z6, (BX)
+	VMOVUPS     Z7, 64(BX)
+	ADDQ        $+128, BX
+	ADDQ        $+8, CX
+	LEAQ        8(CX), R13
+	CMPQ        R13, DX
+	JLE         loop7
+
+done8:
+join1:
+	SUBQ SI, CX
+	MOVQ CX, ret+80(FP)
+	VZEROUPPER
+	RET
+
+DATA table9<>+0(SB)/8, $0x0000000100000000
+DATA table9<>+8(SB)/8, $0x0000000900000008
+DATA table9<>+16(SB)/8, $0x0000000300000002
+DATA table9<>+24(SB)/8, $0x0000000b0000000a
+DATA table9<>+32(SB)/8, $0x0000000500000004
+DATA table9<>+40(SB)/8, $0x0000000d0000000c
+DATA table9<>+48(SB)/8, $0x0000000700000006
+DATA table9<>+56(SB)/8, $0x0000000f0000000e
+GLOBL table9<>(SB), RODATA|NOPTR, $64
+
+DATA table10<>+0(SB)/8, $0x0000000000000001
+DATA table10<>+8(SB)/8, $0x0000000000000005
+DATA table10<>+16(SB)/8, $0x0000000000000002
+DATA table10<>+24(SB)/8, $0x0000000000000006
+DATA table10<>+32(SB)/8, $0x0000000000000003
+DATA table10<>+40(SB)/8, $0x0000000000000007
+DATA table10<>+48(SB)/8, $0x0000000000000004
+DATA table10<>+56(SB)/8, $0x0000000000000008
+GLOBL table10<>(SB), RODATA|NOPTR, $64
+
 // func windowIntSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowIntSumAVX2(SB), NOSPLIT, $216-40
-	VMOVUPS table6<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X0
 	VMOVUPS table0<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -1120,9 +1686,9 @@ done62:
 	VZEROUPPER
 	RET
 
-DATA table6<>+0(SB)/8, $0x0000000000000000
-DATA table6<>+8(SB)/8, $0x0000000000000000
-GLOBL table6<>(SB), RODATA|NOPTR, $16
+DATA table11<>+0(SB)/8, $0x0000000000000000
+DATA table11<>+8(SB)/8, $0x0000000000000000
+GLOBL table11<>(SB), RODATA|NOPTR, $16
 
 // func windowIntSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
@@ -1776,8 +2342,8 @@ done36:
 // func windowIntMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowIntMaxAVX2(SB), NOSPLIT, $216-40
-	VMOVUPS table8<>+0(SB), X0
-	VMOVUPS table7<>+0(SB), Y1
+	VMOVUPS table13<>+0(SB), X0
+	VMOVUPS table12<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	CMPB    Tile_IsApart+0(AX), $0x00
@@ -2705,20 +3271,20 @@ done62:
 	VZEROUPPER
 	RET
 
-DATA table7<>+0(SB)/8, $0x8000000000000000
-DATA table7<>+8(SB)/8, $0x8000000000000000
-DATA table7<>+16(SB)/8, $0x8000000000000000
-DATA table7<>+24(SB)/8, $0x8000000000000000
-GLOBL table7<>(SB), RODATA|NOPTR, $32
+DATA table12<>+0(SB)/8, $0x8000000000000000
+DATA table12<>+8(SB)/8, $0x8000000000000000
+DATA table12<>+16(SB)/8, $0x8000000000000000
+DATA table12<>+24(SB)/8, $0x8000000000000000
+GLOBL table12<>(SB), RODATA|NOPTR, $32
 
-DATA table8<>+0(SB)/8, $0x8000000000000000
-DATA table8<>+8(SB)/8, $0x8000000000000000
-GLOBL table8<>(SB), RODATA|NOPTR, $16
+DATA table13<>+0(SB)/8, $0x8000000000000000
+DATA table13<>+8(SB)/8, $0x8000000000000000
+GLOBL table13<>(SB), RODATA|NOPTR, $16
 
 // func windowIntMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowIntMaxAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table9<>+0(SB), Z0
+	VBROADCASTSD table14<>+0(SB), Z0
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -3364,21 +3930,21 @@ done36:
 	VZEROUPPER
 	RET
 
-DATA table9<>+0(SB)/8, $0x8000000000000000
-DATA table9<>+8(SB)/8, $0x8000000000000000
-DATA table9<>+16(SB)/8, $0x8000000000000000
-DATA table9<>+24(SB)/8, $0x8000000000000000
-DATA table9<>+32(SB)/8, $0x8000000000000000
-DATA table9<>+40(SB)/8, $0x8000000000000000
-DATA table9<>+48(SB)/8, $0x8000000000000000
-DATA table9<>+56(SB)/8, $0x8000000000000000
-GLOBL table9<>(SB), RODATA|NOPTR, $64
+DATA table14<>+0(SB)/8, $0x8000000000000000
+DATA table14<>+8(SB)/8, $0x8000000000000000
+DATA table14<>+16(SB)/8, $0x8000000000000000
+DATA table14<>+24(SB)/8, $0x8000000000000000
+DATA table14<>+32(SB)/8, $0x8000000000000000
+DATA table14<>+40(SB)/8, $0x8000000000000000
+DATA table14<>+48(SB)/8, $0x8000000000000000
+DATA table14<>+56(SB)/8, $0x8000000000000000
+GLOBL table14<>(SB), RODATA|NOPTR, $64
 
 // func windowIntMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowIntMinAVX2(SB), NOSPLIT, $216-40
-	VMOVUPS table11<>+0(SB), X0
-	VMOVUPS table10<>+0(SB), Y1
+	VMOVUPS table16<>+0(SB), X0
+	VMOVUPS table15<>+0(SB), Y1
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	CMPB    Tile_IsApart+0(AX), $0x00
@@ -4299,20 +4865,20 @@ done62:
 	VZEROUPPER
 	RET
 
-DATA table10<>+0(SB)/8, $0x7fffffffffffffff
-DATA table10<>+8(SB)/8, $0x7fffffffffffffff
-DATA table10<>+16(SB)/8, $0x7fffffffffffffff
-DATA table10<>+24(SB)/8, $0x7fffffffffffffff
-GLOBL table10<>(SB), RODATA|NOPTR, $32
+DATA table15<>+0(SB)/8, $0x7fffffffffffffff
+DATA table15<>+8(SB)/8, $0x7fffffffffffffff
+DATA table15<>+16(SB)/8, $0x7fffffffffffffff
+DATA table15<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL table15<>(SB), RODATA|NOPTR, $32
 
-DATA table11<>+0(SB)/8, $0x7fffffffffffffff
-DATA table11<>+8(SB)/8, $0x7fffffffffffffff
-GLOBL table11<>(SB), RODATA|NOPTR, $16
+DATA table16<>+0(SB)/8, $0x7fffffffffffffff
+DATA table16<>+8(SB)/8, $0x7fffffffffffffff
+GLOBL table16<>(SB), RODATA|NOPTR, $16
 
 // func windowIntMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowIntMinAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table12<>+0(SB), Z0
+	VBROADCASTSD table17<>+0(SB), Z0
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -4958,15 +5524,15 @@ done36:
 	VZEROUPPER
 	RET
 
-DATA table12<>+0(SB)/8, $0x7fffffffffffffff
-DATA table12<>+8(SB)/8, $0x7fffffffffffffff
-DATA table12<>+16(SB)/8, $0x7fffffffffffffff
-DATA table12<>+24(SB)/8, $0x7fffffffffffffff
-DATA table12<>+32(SB)/8, $0x7fffffffffffffff
-DATA table12<>+40(SB)/8, $0x7fffffffffffffff
-DATA table12<>+48(SB)/8, $0x7fffffffffffffff
-DATA table12<>+56(SB)/8, $0x7fffffffffffffff
-GLOBL table12<>(SB), RODATA|NOPTR, $64
+DATA table17<>+0(SB)/8, $0x7fffffffffffffff
+DATA table17<>+8(SB)/8, $0x7fffffffffffffff
+DATA table17<>+16(SB)/8, $0x7fffffffffffffff
+DATA table17<>+24(SB)/8, $0x7fffffffffffffff
+DATA table17<>+32(SB)/8, $0x7fffffffffffffff
+DATA table17<>+40(SB)/8, $0x7fffffffffffffff
+DATA table17<>+48(SB)/8, $0x7fffffffffffffff
+DATA table17<>+56(SB)/8, $0x7fffffffffffffff
+GLOBL table17<>(SB), RODATA|NOPTR, $64
 
 // func windowMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
@@ -5020,7 +5586,7 @@ loop2:
 	JEQ     skip4
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R11
 	JLT     done6
@@ -5035,9 +5601,9 @@ loop5:
 
 done6:
 	ADDQ    $+1, R11
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table20<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -5067,14 +5633,14 @@ run8:
 	MOVQ    R10, 48(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table18<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
@@ -5094,12 +5660,12 @@ loop12:
 	VANDPS         Y8, Y7, Y7
 	VFMADD231PD    Y1, Y7, Y3
 	VPADDQ         (SI), Y2, Y7
-	VSUBPD         table16<>+0(SB), Y7, Y7
+	VSUBPD         table21<>+0(SB), Y7, Y7
 	VADDPD         32(SI), Y3, Y8
 	VCMPPD         $0x03, Y8, Y8, Y9
 	VCMPPD         $0x11, Y0, Y7, Y10
 	VORPS          Y9, Y10, Y9
-	VBLENDVPD      Y9, table14<>+0(SB), Y8, Y8
+	VBLENDVPD      Y9, table19<>+0(SB), Y8, Y8
 	VMULPD         Y1, Y7, Y7
 	VDIVPD         Y7, Y8, Y7
 	MOVQ           R8, R12
@@ -5132,12 +5698,12 @@ skip14:
 	VANDPS         Y6, Y8, Y6
 	VFMADD231PD    Y1, Y6, Y3
 	VPADDQ         (SI), Y2, Y6
-	VSUBPD         table16<>+0(SB), Y6, Y6
+	VSUBPD         table21<>+0(SB), Y6, Y6
 	VADDPD         32(SI), Y3, Y8
 	VCMPPD         $0x03, Y8, Y8, Y9
 	VCMPPD         $0x11, Y0, Y6, Y11
 	VORPS          Y9, Y11, Y9
-	VBLENDVPD      Y9, table14<>+0(SB), Y8, Y8
+	VBLENDVPD      Y9, table19<>+0(SB), Y8, Y8
 	VMULPD         Y1, Y6, Y6
 	VDIVPD         Y6, Y8, Y6
 	VPUNPCKLQDQ    Y6, Y7, Y8
@@ -5179,12 +5745,12 @@ loop15:
 	VANDPS       Y6, Y7, Y6
 	VFMADD231PD  Y1, Y6, Y3
 	VPADDQ       (SI), Y2, Y6
-	VSUBPD       table16<>+0(SB), Y6, Y6
+	VSUBPD       table21<>+0(SB), Y6, Y6
 	VADDPD       32(SI), Y3, Y7
 	VCMPPD       $0x03, Y7, Y7, Y8
 	VCMPPD       $0x11, Y0, Y6, Y9
 	VORPS        Y8, Y9, Y8
-	VBLENDVPD    Y8, table14<>+0(SB), Y7, Y7
+	VBLENDVPD    Y8, table19<>+0(SB), Y7, Y7
 	VMULPD       Y1, Y6, Y6
 	VDIVPD       Y6, Y7, Y6
 	VMOVSD       X6, (R8)
@@ -5232,7 +5798,7 @@ done16:
 	VBLENDPS     $0x33, Y3, Y4, Y3
 	VBLENDPS     $0x0f, Y2, Y3, Y2
 	VMINPD       table2<>+0(SB), Y2, Y3
-	VMAXPD       table15<>+0(SB), Y2, Y4
+	VMAXPD       table20<>+0(SB), Y2, Y4
 	MOVQ         $+0, R12
 	MOVQ         48(SP), R13
 	CMPQ         R13, $+1
@@ -5269,7 +5835,7 @@ done16:
 	VMAXPD       Y4, Y5, Y4
 	VCMPPD       $0x11, Y4, Y3, Y3
 	VMINPD       table2<>+0(SB), Y2, Y4
-	VMAXPD       table15<>+0(SB), Y2, Y2
+	VMAXPD       table20<>+0(SB), Y2, Y2
 	MOVQ         $+0, R12
 	MOVQ         48(SP), R13
 	CMPQ         R13, $+1
@@ -5311,10 +5877,10 @@ done16:
 	JEQ          mended17
 	MOVQ         R11, R12
 	SUBQ         16(SP), R12
-	VMOVUPS      table14<>+0(SB), Y2
-	VMOVUPS      table15<>+0(SB), Y3
-	VMOVUPS      table15<>+0(SB), Y4
-	VMOVUPS      table17<>+0(SB), Y5
+	VMOVUPS      table19<>+0(SB), Y2
+	VMOVUPS      table20<>+0(SB), Y3
+	VMOVUPS      table20<>+0(SB), Y4
+	VMOVUPS      table22<>+0(SB), Y5
 	MOVQ         Tile_Length+0(AX), R13
 	SUBQ         $+1, R13
 	JLT          done21
@@ -5334,14 +5900,14 @@ loop20:
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VPCMPEQQ     Y2, Y6, Y6
 	VPANDN       Y7, Y6, Y6
-	VMOVUPS      table15<>+0(SB), Y7
+	VMOVUPS      table20<>+0(SB), Y7
 	VBLENDVPD    Y6, Y5, Y7, Y6
 	VMAXPD       Y6, Y4, Y4
-	VCMPPD       $0x00, table15<>+0(SB), Y4, Y6
+	VCMPPD       $0x00, table20<>+0(SB), Y4, Y6
 	VMOVMSKPD    Y6, R14
 	CMPL         R14, $0x00000000
 	JEQ          noted19
-	VSUBPD       table18<>+0(SB), Y5, Y5
+	VSUBPD       table23<>+0(SB), Y5, Y5
 	SUBQ         16(SP), R12
 	SUBQ         $+1, R13
 	JGE          loop20
@@ -5369,7 +5935,7 @@ skip18:
 	VMOVUPS      64(R12), Y4
 	VMOVUPS      table0<>+0(SB), Y5
 	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table7<>+0(SB), Y6, Y6
+	VXORPS       table12<>+0(SB), Y6, Y6
 	MOVQ         48(SP), R12
 	SUBQ         $+1, R12
 	JLT          done23
@@ -5409,8 +5975,8 @@ loop22:
 	VEXTRACTF128 $0x01, Y7, X7
 	VMOVSD       X7, (R10)(DX*2)
 	VMOVHPD      X7, (R10)(BX*1)
-	VADDPD       table18<>+0(SB), Y5, Y5
-	VADDPD       table18<>+0(SB), Y6, Y6
+	VADDPD       table23<>+0(SB), Y5, Y5
+	VADDPD       table23<>+0(SB), Y6, Y6
 	ADDQ         16(SP), R11
 	ADDQ         (SP), R10
 	SUBQ         $+1, R12
@@ -5428,7 +5994,7 @@ skip10:
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
@@ -5505,10 +6071,10 @@ join9:
 	JGT     run8
 	MOVQ    R9, SI
 	SUBQ    16(SP), SI
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table20<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
+	VMOVUPS table22<>+0(SB), Y3
 	MOVQ    48(SP), DI
 	SUBQ    $+1, DI
 	JLT     done31
@@ -5528,14 +6094,14 @@ loop30:
 	VCMPPD       $0x07, Y4, Y4, Y5
 	VPCMPEQQ     Y0, Y4, Y4
 	VPANDN       Y5, Y4, Y4
-	VMOVUPS      table15<>+0(SB), Y5
+	VMOVUPS      table20<>+0(SB), Y5
 	VBLENDVPD    Y4, Y3, Y5, Y4
 	VMAXPD       Y4, Y2, Y2
-	VCMPPD       $0x00, table15<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, table20<>+0(SB), Y2, Y4
 	VMOVMSKPD    Y4, R8
 	CMPL         R8, $0x00000000
 	JEQ          noted29
-	VSUBPD       table18<>+0(SB), Y3, Y3
+	VSUBPD       table23<>+0(SB), Y3, Y3
 	SUBQ         16(SP), SI
 	SUBQ         $+1, DI
 	JGE          loop30
@@ -5593,7 +6159,7 @@ loop32:
 	JEQ     skip34
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done36
@@ -5610,12 +6176,12 @@ loop35:
 
 done36:
 	ADDQ    $+1, R9
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table14<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
-	VMOVUPS table15<>+0(SB), Y3
-	VMOVUPS table15<>+0(SB), Y4
-	VMOVUPS table15<>+0(SB), Y5
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table19<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
+	VMOVUPS table20<>+0(SB), Y3
+	VMOVUPS table20<>+0(SB), Y4
+	VMOVUPS table20<>+0(SB), Y5
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -5652,8 +6218,8 @@ run38:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    56(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table13<>+0(SB), Y3
+	VMOVUPS table18<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    88(SP), R12
@@ -5661,8 +6227,8 @@ run38:
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table13<>+0(SB), Y6
-	VMOVUPS table13<>+0(SB), Y7
+	VMOVUPS table18<>+0(SB), Y6
+	VMOVUPS table18<>+0(SB), Y7
 	VMOVUPS table0<>+0(SB), Y8
 	VMOVUPS table0<>+0(SB), Y9
 	MOVQ    88(SP), R13
@@ -5682,18 +6248,18 @@ loop41:
 	VFMADD231PD Y1, Y11, Y5
 	VPADDQ      (DX), Y2, Y10
 	VPADDQ      32(DX), Y3, Y11
-	VSUBPD      table16<>+0(SB), Y10, Y10
-	VSUBPD      table16<>+0(SB), Y11, Y11
+	VSUBPD      table21<>+0(SB), Y10, Y10
+	VSUBPD      table21<>+0(SB), Y11, Y11
 	VADDPD      64(DX), Y4, Y12
 	VADDPD      96(DX), Y5, Y13
 	VCMPPD      $0x03, Y12, Y12, Y14
 	VCMPPD      $0x11, Y0, Y10, Y15
 	VORPS       Y14, Y15, Y14
-	VBLENDVPD   Y14, table14<>+0(SB), Y12, Y12
+	VBLENDVPD   Y14, table19<>+0(SB), Y12, Y12
 	VCMPPD      $0x03, Y13, Y13, Y14
 	VCMPPD      $0x11, Y0, Y11, Y15
 	VORPS       Y14, Y15, Y14
-	VBLENDVPD   Y14, table14<>+0(SB), Y13, Y13
+	VBLENDVPD   Y14, table19<>+0(SB), Y13, Y13
 	VMULPD      Y1, Y10, Y10
 	VMULPD      Y1, Y11, Y11
 	VDIVPD      Y10, Y12, Y10
@@ -5739,8 +6305,8 @@ done42:
 	VMOVUPS   32(R9), Y3
 	VMINPD    table2<>+0(SB), Y2, Y4
 	VMINPD    table2<>+0(SB), Y3, Y5
-	VMAXPD    table15<>+0(SB), Y2, Y6
-	VMAXPD    table15<>+0(SB), Y3, Y7
+	VMAXPD    table20<>+0(SB), Y2, Y6
+	VMAXPD    table20<>+0(SB), Y3, Y7
 	MOVQ      $+0, R10
 	MOVQ      88(SP), R11
 	CMPQ      R11, $+1
@@ -5773,8 +6339,8 @@ done42:
 	VCMPPD    $0x11, Y7, Y5, Y5
 	VMINPD    table2<>+0(SB), Y2, Y6
 	VMINPD    table2<>+0(SB), Y3, Y7
-	VMAXPD    table15<>+0(SB), Y2, Y2
-	VMAXPD    table15<>+0(SB), Y3, Y3
+	VMAXPD    table20<>+0(SB), Y2, Y2
+	VMAXPD    table20<>+0(SB), Y3, Y3
 	MOVQ      $+0, R10
 	MOVQ      88(SP), R11
 	CMPQ      R11, $+1
@@ -5813,13 +6379,13 @@ done42:
 	JEQ       mended43
 	MOVQ      R9, R10
 	SUBQ      64(SP), R10
-	VMOVUPS   table14<>+0(SB), Y2
-	VMOVUPS   table14<>+0(SB), Y3
-	VMOVUPS   table15<>+0(SB), Y4
-	VMOVUPS   table15<>+0(SB), Y5
-	VMOVUPS   table15<>+0(SB), Y6
-	VMOVUPS   table15<>+0(SB), Y7
-	VMOVUPS   table17<>+0(SB), Y8
+	VMOVUPS   table19<>+0(SB), Y2
+	VMOVUPS   table19<>+0(SB), Y3
+	VMOVUPS   table20<>+0(SB), Y4
+	VMOVUPS   table20<>+0(SB), Y5
+	VMOVUPS   table20<>+0(SB), Y6
+	VMOVUPS   table20<>+0(SB), Y7
+	VMOVUPS   table22<>+0(SB), Y8
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done47
@@ -5839,18 +6405,18 @@ loop46:
 	VPCMPEQQ  Y3, Y10, Y10
 	VPANDN    Y11, Y9, Y9
 	VPANDN    Y12, Y10, Y10
-	VMOVUPS   table15<>+0(SB), Y11
+	VMOVUPS   table20<>+0(SB), Y11
 	VBLENDVPD Y9, Y8, Y11, Y9
 	VBLENDVPD Y10, Y8, Y11, Y10
 	VMAXPD    Y9, Y6, Y6
 	VMAXPD    Y10, Y7, Y7
-	VCMPPD    $0x00, table15<>+0(SB), Y6, Y9
-	VCMPPD    $0x00, table15<>+0(SB), Y7, Y10
+	VCMPPD    $0x00, table20<>+0(SB), Y6, Y9
+	VCMPPD    $0x00, table20<>+0(SB), Y7, Y10
 	VORPS     Y10, Y9, Y9
 	VMOVMSKPD Y9, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted45
-	VSUBPD    table18<>+0(SB), Y8, Y8
+	VSUBPD    table23<>+0(SB), Y8, Y8
 	SUBQ      64(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop46
@@ -5884,7 +6450,7 @@ skip44:
 	VMOVUPS      160(R10), Y7
 	VMOVUPS      table0<>+0(SB), Y8
 	VPBROADCASTQ Tile_Params+40(AX), Y9
-	VXORPS       table7<>+0(SB), Y9, Y9
+	VXORPS       table12<>+0(SB), Y9, Y9
 	MOVQ         88(SP), R10
 	SUBQ         $+1, R10
 	JLT          done49
@@ -5924,8 +6490,8 @@ loop48:
 	VBLENDVPD Y13, Y3, Y11, Y11
 	VMOVUPS   Y10, (R8)
 	VMOVUPS   Y11, 32(R8)
-	VADDPD    table18<>+0(SB), Y8, Y8
-	VADDPD    table18<>+0(SB), Y9, Y9
+	VADDPD    table23<>+0(SB), Y8, Y8
+	VADDPD    table23<>+0(SB), Y9, Y9
 	ADDQ      64(SP), R9
 	ADDQ      56(SP), R8
 	SUBQ      $+1, R10
@@ -5943,8 +6509,8 @@ skip40:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    64(SP), R8
-	VMOVUPS table13<>+0(SB), Y2
-	VMOVUPS table13<>+0(SB), Y3
+	VMOVUPS table18<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    88(SP), R9
@@ -5987,13 +6553,13 @@ join39:
 	JGT     run38
 	MOVQ    DI, DX
 	SUBQ    64(SP), DX
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table14<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
-	VMOVUPS table15<>+0(SB), Y3
-	VMOVUPS table15<>+0(SB), Y4
-	VMOVUPS table15<>+0(SB), Y5
-	VMOVUPS table17<>+0(SB), Y6
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table19<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
+	VMOVUPS table20<>+0(SB), Y3
+	VMOVUPS table20<>+0(SB), Y4
+	VMOVUPS table20<>+0(SB), Y5
+	VMOVUPS table22<>+0(SB), Y6
 	MOVQ    88(SP), BX
 	SUBQ    $+1, BX
 	JLT     done54
@@ -6013,18 +6579,18 @@ loop53:
 	VPCMPEQQ  Y1, Y8, Y8
 	VPANDN    Y9, Y7, Y7
 	VPANDN    Y10, Y8, Y8
-	VMOVUPS   table15<>+0(SB), Y9
+	VMOVUPS   table20<>+0(SB), Y9
 	VBLENDVPD Y7, Y6, Y9, Y7
 	VBLENDVPD Y8, Y6, Y9, Y8
 	VMAXPD    Y7, Y4, Y4
 	VMAXPD    Y8, Y5, Y5
-	VCMPPD    $0x00, table15<>+0(SB), Y4, Y7
-	VCMPPD    $0x00, table15<>+0(SB), Y5, Y8
+	VCMPPD    $0x00, table20<>+0(SB), Y4, Y7
+	VCMPPD    $0x00, table20<>+0(SB), Y5, Y8
 	VORPS     Y8, Y7, Y7
 	VMOVMSKPD Y7, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted52
-	VSUBPD    table18<>+0(SB), Y6, Y6
+	VSUBPD    table23<>+0(SB), Y6, Y6
 	SUBQ      64(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop53
@@ -6084,7 +6650,7 @@ loop55:
 	JEQ     skip57
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done59
@@ -6099,9 +6665,9 @@ loop58:
 
 done59:
 	ADDQ    $+1, R9
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table20<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -6135,14 +6701,14 @@ run61:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
-	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table18<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
@@ -6155,12 +6721,12 @@ loop64:
 	VANDPS      Y6, Y7, Y6
 	VFMADD231PD Y1, Y6, Y3
 	VPADDQ      (DX), Y2, Y6
-	VSUBPD      table16<>+0(SB), Y6, Y6
+	VSUBPD      table21<>+0(SB), Y6, Y6
 	VADDPD      32(DX), Y3, Y7
 	VCMPPD      $0x03, Y7, Y7, Y8
 	VCMPPD      $0x11, Y0, Y6, Y9
 	VORPS       Y8, Y9, Y8
-	VBLENDVPD   Y8, table14<>+0(SB), Y7, Y7
+	VBLENDVPD   Y8, table19<>+0(SB), Y7, Y7
 	VMULPD      Y1, Y6, Y6
 	VDIVPD      Y6, Y7, Y6
 	VMOVUPS     Y6, (SI)
@@ -6194,7 +6760,7 @@ done65:
 	JEQ       skip67
 	VMOVUPS   (R9), Y2
 	VMINPD    table2<>+0(SB), Y2, Y3
-	VMAXPD    table15<>+0(SB), Y2, Y4
+	VMAXPD    table20<>+0(SB), Y2, Y4
 	MOVQ      $+0, R10
 	MOVQ      128(SP), R11
 	CMPQ      R11, $+1
@@ -6219,7 +6785,7 @@ done65:
 	VMAXPD    Y4, Y5, Y4
 	VCMPPD    $0x11, Y4, Y3, Y3
 	VMINPD    table2<>+0(SB), Y2, Y4
-	VMAXPD    table15<>+0(SB), Y2, Y2
+	VMAXPD    table20<>+0(SB), Y2, Y2
 	MOVQ      $+0, R10
 	MOVQ      128(SP), R11
 	CMPQ      R11, $+1
@@ -6249,10 +6815,10 @@ done65:
 	JEQ       mended66
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
-	VMOVUPS   table14<>+0(SB), Y2
-	VMOVUPS   table15<>+0(SB), Y3
-	VMOVUPS   table15<>+0(SB), Y4
-	VMOVUPS   table17<>+0(SB), Y5
+	VMOVUPS   table19<>+0(SB), Y2
+	VMOVUPS   table20<>+0(SB), Y3
+	VMOVUPS   table20<>+0(SB), Y4
+	VMOVUPS   table22<>+0(SB), Y5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done70
@@ -6266,14 +6832,14 @@ loop69:
 	VCMPPD    $0x07, Y6, Y6, Y7
 	VPCMPEQQ  Y2, Y6, Y6
 	VPANDN    Y7, Y6, Y6
-	VMOVUPS   table15<>+0(SB), Y7
+	VMOVUPS   table20<>+0(SB), Y7
 	VBLENDVPD Y6, Y5, Y7, Y6
 	VMAXPD    Y6, Y4, Y4
-	VCMPPD    $0x00, table15<>+0(SB), Y4, Y6
+	VCMPPD    $0x00, table20<>+0(SB), Y4, Y6
 	VMOVMSKPD Y6, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted68
-	VSUBPD    table18<>+0(SB), Y5, Y5
+	VSUBPD    table23<>+0(SB), Y5, Y5
 	SUBQ      104(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop69
@@ -6301,7 +6867,7 @@ skip67:
 	VMOVUPS      64(R10), Y4
 	VMOVUPS      table0<>+0(SB), Y5
 	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table7<>+0(SB), Y6, Y6
+	VXORPS       table12<>+0(SB), Y6, Y6
 	MOVQ         128(SP), R10
 	SUBQ         $+1, R10
 	JLT          done72
@@ -6326,8 +6892,8 @@ loop71:
 	VANDPS    Y9, Y8, Y8
 	VBLENDVPD Y8, Y2, Y7, Y7
 	VMOVUPS   Y7, (R8)
-	VADDPD    table18<>+0(SB), Y5, Y5
-	VADDPD    table18<>+0(SB), Y6, Y6
+	VADDPD    table23<>+0(SB), Y5, Y5
+	VADDPD    table23<>+0(SB), Y6, Y6
 	ADDQ      104(SP), R9
 	ADDQ      96(SP), R8
 	SUBQ      $+1, R10
@@ -6345,7 +6911,7 @@ skip63:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    104(SP), R8
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
@@ -6380,10 +6946,10 @@ join62:
 	JGT     run61
 	MOVQ    DI, DX
 	SUBQ    104(SP), DX
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table20<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
+	VMOVUPS table22<>+0(SB), Y3
 	MOVQ    128(SP), BX
 	SUBQ    $+1, BX
 	JLT     done77
@@ -6397,14 +6963,14 @@ loop76:
 	VCMPPD    $0x07, Y4, Y4, Y5
 	VPCMPEQQ  Y0, Y4, Y4
 	VPANDN    Y5, Y4, Y4
-	VMOVUPS   table15<>+0(SB), Y5
+	VMOVUPS   table20<>+0(SB), Y5
 	VBLENDVPD Y4, Y3, Y5, Y4
 	VMAXPD    Y4, Y2, Y2
-	VCMPPD    $0x00, table15<>+0(SB), Y2, Y4
+	VCMPPD    $0x00, table20<>+0(SB), Y2, Y4
 	VMOVMSKPD Y4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted75
-	VSUBPD    table18<>+0(SB), Y3, Y3
+	VSUBPD    table23<>+0(SB), Y3, Y3
 	SUBQ      104(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop76
@@ -6463,7 +7029,7 @@ done56:
 	JEQ     skip80
 	MOVQ    CX, SI
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table13<>+0(SB), Y0
+	VMOVUPS table18<>+0(SB), Y0
 	VMOVUPS table0<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done82
@@ -6478,9 +7044,9 @@ loop81:
 
 done82:
 	ADDQ    $+1, R9
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table20<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
 	VMOVUPS Y0, (SI)
 	VMOVUPS Y1, 32(SI)
 	VMOVUPS Y2, 64(SI)
@@ -6514,14 +7080,14 @@ run84:
 	MOVQ    Tile_Ahead+8(AX), R9
 	MOVQ    136(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    168(SP), R12
 	IMULQ   SI, R12
 	ADDQ    R8, R12
 	MOVQ    R12, R12
 	SUBQ    SI, R12
-	VMOVUPS table13<>+0(SB), Y4
+	VMOVUPS table18<>+0(SB), Y4
 	VMOVUPS table0<>+0(SB), Y5
 	MOVQ    168(SP), R13
 	SUBQ    $+1, R13
@@ -6535,12 +7101,12 @@ loop87:
 	VANDPS         Y6, Y7, Y6
 	VFMADD231PD    Y1, Y6, Y3
 	VPADDQ         (CX), Y2, Y6
-	VSUBPD         table16<>+0(SB), Y6, Y6
+	VSUBPD         table21<>+0(SB), Y6, Y6
 	VADDPD         32(CX), Y3, Y7
 	VCMPPD         $0x03, Y7, Y7, Y8
 	VCMPPD         $0x11, Y0, Y6, Y9
 	VORPS          Y8, Y9, Y8
-	VBLENDVPD      Y8, table14<>+0(SB), Y7, Y7
+	VBLENDVPD      Y8, table19<>+0(SB), Y7, Y7
 	VMULPD         Y1, Y6, Y6
 	VDIVPD         Y6, Y7, Y6
 	VMOVUPS        X6, (DI)
@@ -6577,7 +7143,7 @@ done88:
 	VBROADCASTF128 (R9), Y2
 	VINSERTF128    $0x01, (R9)(DX*1), Y2, Y2
 	VMINPD         table2<>+0(SB), Y2, Y3
-	VMAXPD         table15<>+0(SB), Y2, Y4
+	VMAXPD         table20<>+0(SB), Y2, Y4
 	MOVQ           $+0, R10
 	MOVQ           168(SP), R11
 	CMPQ           R11, $+1
@@ -6604,7 +7170,7 @@ done88:
 	VMAXPD         Y4, Y5, Y4
 	VCMPPD         $0x11, Y4, Y3, Y3
 	VMINPD         table2<>+0(SB), Y2, Y4
-	VMAXPD         table15<>+0(SB), Y2, Y2
+	VMAXPD         table20<>+0(SB), Y2, Y2
 	MOVQ           $+0, R10
 	MOVQ           168(SP), R11
 	CMPQ           R11, $+1
@@ -6636,10 +7202,10 @@ done88:
 	JEQ            mended89
 	MOVQ           R9, R10
 	SUBQ           144(SP), R10
-	VMOVUPS        table14<>+0(SB), Y2
-	VMOVUPS        table15<>+0(SB), Y3
-	VMOVUPS        table15<>+0(SB), Y4
-	VMOVUPS        table17<>+0(SB), Y5
+	VMOVUPS        table19<>+0(SB), Y2
+	VMOVUPS        table20<>+0(SB), Y3
+	VMOVUPS        table20<>+0(SB), Y4
+	VMOVUPS        table22<>+0(SB), Y5
 	MOVQ           Tile_Length+0(AX), R11
 	SUBQ           $+1, R11
 	JLT            done93
@@ -6654,14 +7220,14 @@ loop92:
 	VCMPPD         $0x07, Y6, Y6, Y7
 	VPCMPEQQ       Y2, Y6, Y6
 	VPANDN         Y7, Y6, Y6
-	VMOVUPS        table15<>+0(SB), Y7
+	VMOVUPS        table20<>+0(SB), Y7
 	VBLENDVPD      Y6, Y5, Y7, Y6
 	VMAXPD         Y6, Y4, Y4
-	VCMPPD         $0x00, table15<>+0(SB), Y4, Y6
+	VCMPPD         $0x00, table20<>+0(SB), Y4, Y6
 	VMOVMSKPD      Y6, R12
 	CMPL           R12, $0x00000000
 	JEQ            noted91
-	VSUBPD         table18<>+0(SB), Y5, Y5
+	VSUBPD         table23<>+0(SB), Y5, Y5
 	SUBQ           144(SP), R10
 	SUBQ           $+1, R11
 	JGE            loop92
@@ -6689,7 +7255,7 @@ skip90:
 	VMOVUPS      64(R10), Y4
 	VMOVUPS      table0<>+0(SB), Y5
 	VPBROADCASTQ Tile_Params+40(AX), Y6
-	VXORPS       table7<>+0(SB), Y6, Y6
+	VXORPS       table12<>+0(SB), Y6, Y6
 	MOVQ         168(SP), R10
 	SUBQ         $+1, R10
 	JLT          done95
@@ -6716,8 +7282,8 @@ loop94:
 	VBLENDVPD      Y8, Y2, Y7, Y7
 	VMOVUPS        X7, (SI)
 	VEXTRACTF128   $0x01, Y7, (SI)(DX*1)
-	VADDPD         table18<>+0(SB), Y5, Y5
-	VADDPD         table18<>+0(SB), Y6, Y6
+	VADDPD         table23<>+0(SB), Y5, Y5
+	VADDPD         table23<>+0(SB), Y6, Y6
 	ADDQ           144(SP), R9
 	ADDQ           136(SP), SI
 	SUBQ           $+1, R10
@@ -6735,7 +7301,7 @@ skip86:
 	ADDQ    R8, SI
 	MOVQ    SI, SI
 	SUBQ    144(SP), SI
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
@@ -6771,10 +7337,10 @@ join85:
 	JGT     run84
 	MOVQ    R8, CX
 	SUBQ    144(SP), CX
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table20<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
+	VMOVUPS table22<>+0(SB), Y3
 	MOVQ    168(SP), BX
 	SUBQ    $+1, BX
 	JLT     done100
@@ -6789,14 +7355,14 @@ loop99:
 	VCMPPD         $0x07, Y4, Y4, Y5
 	VPCMPEQQ       Y0, Y4, Y4
 	VPANDN         Y5, Y4, Y4
-	VMOVUPS        table15<>+0(SB), Y5
+	VMOVUPS        table20<>+0(SB), Y5
 	VBLENDVPD      Y4, Y3, Y5, Y4
 	VMAXPD         Y4, Y2, Y2
-	VCMPPD         $0x00, table15<>+0(SB), Y2, Y4
+	VCMPPD         $0x00, table20<>+0(SB), Y2, Y4
 	VMOVMSKPD      Y4, SI
 	CMPL           SI, $0x00000000
 	JEQ            noted98
-	VSUBPD         table18<>+0(SB), Y3, Y3
+	VSUBPD         table23<>+0(SB), Y3, Y3
 	SUBQ           144(SP), CX
 	SUBQ           $+1, BX
 	JGE            loop99
@@ -6851,8 +7417,8 @@ loop101:
 	JEQ     skip103
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table19<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table24<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done105
 	PCALIGN $0x40
@@ -6866,9 +7432,9 @@ loop104:
 
 done105:
 	ADDQ    $+1, R9
-	VMOVUPS table20<>+0(SB), X0
-	VMOVUPS table21<>+0(SB), X1
-	VMOVUPS table21<>+0(SB), X2
+	VMOVUPS table25<>+0(SB), X0
+	VMOVUPS table26<>+0(SB), X1
+	VMOVUPS table26<>+0(SB), X2
 	VMOVSD  X0, (R8)
 	VMOVSD  X1, 8(R8)
 	VMOVSD  X2, 16(R8)
@@ -6898,15 +7464,15 @@ run107:
 	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip109
-	VMOVUPS table19<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table24<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
 	MOVQ    208(SP), R8
 	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    184(SP), R8
-	VMOVUPS table19<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table24<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
 	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
 	JLT     done111
@@ -6920,12 +7486,12 @@ loop110:
 	VMOVSD      (DX), X6
 	VMOVSD      8(DX), X7
 	VPADDQ      X6, X2, X6
-	VSUBPD      table22<>+0(SB), X6, X6
+	VSUBPD      table27<>+0(SB), X6, X6
 	VADDPD      X7, X3, X7
 	VCMPPD      $0x03, X7, X7, X8
 	VCMPPD      $0x11, X0, X6, X9
 	VORPS       X8, X9, X8
-	VBLENDVPD   X8, table20<>+0(SB), X7, X7
+	VBLENDVPD   X8, table25<>+0(SB), X7, X7
 	VMULPD      X1, X6, X6
 	VDIVPD      X6, X7, X6
 	VMOVSD      X6, (SI)
@@ -6956,8 +7522,8 @@ done111:
 	CMPQ      R10, 200(SP)
 	JEQ       skip113
 	VMOVSD    (R9), X2
-	VMINPD    table23<>+0(SB), X2, X3
-	VMAXPD    table21<>+0(SB), X2, X4
+	VMINPD    table28<>+0(SB), X2, X3
+	VMAXPD    table26<>+0(SB), X2, X4
 	MOVQ      $+0, R10
 	MOVQ      208(SP), R11
 	CMPQ      R11, $+1
@@ -6981,8 +7547,8 @@ done111:
 	VMINPD    X3, X5, X3
 	VMAXPD    X4, X5, X4
 	VCMPPD    $0x11, X4, X3, X3
-	VMINPD    table23<>+0(SB), X2, X4
-	VMAXPD    table21<>+0(SB), X2, X2
+	VMINPD    table28<>+0(SB), X2, X4
+	VMAXPD    table26<>+0(SB), X2, X2
 	MOVQ      $+0, R10
 	MOVQ      208(SP), R11
 	CMPQ      R11, $+1
@@ -7012,10 +7578,10 @@ done111:
 	JEQ       mended112
 	MOVQ      R9, R10
 	SUBQ      184(SP), R10
-	VMOVUPS   table20<>+0(SB), X2
-	VMOVUPS   table21<>+0(SB), X3
-	VMOVUPS   table21<>+0(SB), X4
-	VMOVUPS   table24<>+0(SB), X5
+	VMOVUPS   table25<>+0(SB), X2
+	VMOVUPS   table26<>+0(SB), X3
+	VMOVUPS   table26<>+0(SB), X4
+	VMOVUPS   table29<>+0(SB), X5
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done116
@@ -7029,14 +7595,14 @@ loop115:
 	VCMPPD    $0x07, X6, X6, X7
 	VPCMPEQQ  X2, X6, X6
 	VPANDN    X7, X6, X6
-	VMOVUPS   table21<>+0(SB), X7
+	VMOVUPS   table26<>+0(SB), X7
 	VBLENDVPD X6, X5, X7, X6
 	VMAXPD    X6, X4, X4
-	VCMPPD    $0x00, table21<>+0(SB), X4, X6
+	VCMPPD    $0x00, table26<>+0(SB), X4, X6
 	VMOVMSKPD X6, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted114
-	VSUBPD    table25<>+0(SB), X5, X5
+	VSUBPD    table30<>+0(SB), X5, X5
 	SUBQ      184(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop115
@@ -7062,9 +7628,9 @@ skip113:
 	VMOVSD       (R10), X2
 	VMOVSD       8(R10), X3
 	VMOVSD       16(R10), X4
-	VMOVUPS      table6<>+0(SB), X5
+	VMOVUPS      table11<>+0(SB), X5
 	VPBROADCASTQ Tile_Params+40(AX), X6
-	VXORPS       table8<>+0(SB), X6, X6
+	VXORPS       table13<>+0(SB), X6, X6
 	MOVQ         208(SP), R10
 	SUBQ         $+1, R10
 	JLT          done118
@@ -7076,7 +7642,7 @@ loop117:
 	VPCMPEQQ  X2, X7, X9
 	VPANDN    X8, X9, X8
 	VBLENDVPD X8, X3, X4, X4
-	VCMPPD    $0x11, table6<>+0(SB), X4, X8
+	VCMPPD    $0x11, table11<>+0(SB), X4, X8
 	VMOVMSKPD X8, R11
 	CMPL      R11, $0x00000000
 	JEQ       mended112
@@ -7089,8 +7655,8 @@ loop117:
 	VANDPS    X9, X8, X8
 	VBLENDVPD X8, X2, X7, X7
 	VMOVSD    X7, (R8)
-	VADDPD    table25<>+0(SB), X5, X5
-	VADDPD    table25<>+0(SB), X6, X6
+	VADDPD    table30<>+0(SB), X5, X5
+	VADDPD    table30<>+0(SB), X6, X6
 	ADDQ      184(SP), R9
 	ADDQ      176(SP), R8
 	SUBQ      $+1, R10
@@ -7108,8 +7674,8 @@ skip109:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    184(SP), R8
-	VMOVUPS table19<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table24<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
 	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
 	JLT     done120
@@ -7143,10 +7709,10 @@ join108:
 	JGT     run107
 	MOVQ    DI, DX
 	SUBQ    184(SP), DX
-	VMOVUPS table20<>+0(SB), X0
-	VMOVUPS table21<>+0(SB), X1
-	VMOVUPS table21<>+0(SB), X2
-	VMOVUPS table24<>+0(SB), X3
+	VMOVUPS table25<>+0(SB), X0
+	VMOVUPS table26<>+0(SB), X1
+	VMOVUPS table26<>+0(SB), X2
+	VMOVUPS table29<>+0(SB), X3
 	MOVQ    208(SP), BX
 	SUBQ    $+1, BX
 	JLT     done123
@@ -7160,14 +7726,14 @@ loop122:
 	VCMPPD    $0x07, X4, X4, X5
 	VPCMPEQQ  X0, X4, X4
 	VPANDN    X5, X4, X4
-	VMOVUPS   table21<>+0(SB), X5
+	VMOVUPS   table26<>+0(SB), X5
 	VBLENDVPD X4, X3, X5, X4
 	VMAXPD    X4, X2, X2
-	VCMPPD    $0x00, table21<>+0(SB), X2, X4
+	VCMPPD    $0x00, table26<>+0(SB), X2, X4
 	VMOVMSKPD X4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted121
-	VSUBPD    table25<>+0(SB), X3, X3
+	VSUBPD    table30<>+0(SB), X3, X3
 	SUBQ      184(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop122
@@ -7191,83 +7757,83 @@ done102:
 	VZEROUPPER
 	RET
 
-DATA table13<>+0(SB)/8, $0x2198000000000000
-DATA table13<>+8(SB)/8, $0x2198000000000000
-DATA table13<>+16(SB)/8, $0x2198000000000000
-DATA table13<>+24(SB)/8, $0x2198000000000000
-GLOBL table13<>(SB), RODATA|NOPTR, $32
-
-DATA table14<>+0(SB)/8, $0x7ff8000000000001
-DATA table14<>+8(SB)/8, $0x7ff8000000000001
-DATA table14<>+16(SB)/8, $0x7ff8000000000001
-DATA table14<>+24(SB)/8, $0x7ff8000000000001
-GLOBL table14<>(SB), RODATA|NOPTR, $32
-
-DATA table15<>+0(SB)/8, $0xfff0000000000000
-DATA table15<>+8(SB)/8, $0xfff0000000000000
-DATA table15<>+16(SB)/8, $0xfff0000000000000
-DATA table15<>+24(SB)/8, $0xfff0000000000000
-GLOBL table15<>(SB), RODATA|NOPTR, $32
-
-DATA table16<>+0(SB)/8, $0x4330000000000000
-DATA table16<>+8(SB)/8, $0x4330000000000000
-DATA table16<>+16(SB)/8, $0x4330000000000000
-DATA table16<>+24(SB)/8, $0x4330000000000000
-GLOBL table16<>(SB), RODATA|NOPTR, $32
-
-DATA table17<>+0(SB)/8, $0xbff0000000000000
-DATA table17<>+8(SB)/8, $0xbff0000000000000
-DATA table17<>+16(SB)/8, $0xbff0000000000000
-DATA table17<>+24(SB)/8, $0xbff0000000000000
-GLOBL table17<>(SB), RODATA|NOPTR, $32
-
-DATA table18<>+0(SB)/8, $0x3ff0000000000000
-DATA table18<>+8(SB)/8, $0x3ff0000000000000
-DATA table18<>+16(SB)/8, $0x3ff0000000000000
-DATA table18<>+24(SB)/8, $0x3ff0000000000000
+DATA table18<>+0(SB)/8, $0x2198000000000000
+DATA table18<>+8(SB)/8, $0x2198000000000000
+DATA table18<>+16(SB)/8, $0x2198000000000000
+DATA table18<>+24(SB)/8, $0x2198000000000000
 GLOBL table18<>(SB), RODATA|NOPTR, $32
 
-DATA table19<>+0(SB)/8, $0x2198000000000000
-DATA table19<>+8(SB)/8, $0x2198000000000000
-GLOBL table19<>(SB), RODATA|NOPTR, $16
+DATA table19<>+0(SB)/8, $0x7ff8000000000001
+DATA table19<>+8(SB)/8, $0x7ff8000000000001
+DATA table19<>+16(SB)/8, $0x7ff8000000000001
+DATA table19<>+24(SB)/8, $0x7ff8000000000001
+GLOBL table19<>(SB), RODATA|NOPTR, $32
 
-DATA table20<>+0(SB)/8, $0x7ff8000000000001
-DATA table20<>+8(SB)/8, $0x7ff8000000000001
-GLOBL table20<>(SB), RODATA|NOPTR, $16
+DATA table20<>+0(SB)/8, $0xfff0000000000000
+DATA table20<>+8(SB)/8, $0xfff0000000000000
+DATA table20<>+16(SB)/8, $0xfff0000000000000
+DATA table20<>+24(SB)/8, $0xfff0000000000000
+GLOBL table20<>(SB), RODATA|NOPTR, $32
 
-DATA table21<>+0(SB)/8, $0xfff0000000000000
-DATA table21<>+8(SB)/8, $0xfff0000000000000
-GLOBL table21<>(SB), RODATA|NOPTR, $16
+DATA table21<>+0(SB)/8, $0x4330000000000000
+DATA table21<>+8(SB)/8, $0x4330000000000000
+DATA table21<>+16(SB)/8, $0x4330000000000000
+DATA table21<>+24(SB)/8, $0x4330000000000000
+GLOBL table21<>(SB), RODATA|NOPTR, $32
 
-DATA table22<>+0(SB)/8, $0x4330000000000000
-DATA table22<>+8(SB)/8, $0x4330000000000000
-GLOBL table22<>(SB), RODATA|NOPTR, $16
+DATA table22<>+0(SB)/8, $0xbff0000000000000
+DATA table22<>+8(SB)/8, $0xbff0000000000000
+DATA table22<>+16(SB)/8, $0xbff0000000000000
+DATA table22<>+24(SB)/8, $0xbff0000000000000
+GLOBL table22<>(SB), RODATA|NOPTR, $32
 
-DATA table23<>+0(SB)/8, $0x7ff0000000000000
-DATA table23<>+8(SB)/8, $0x7ff0000000000000
-GLOBL table23<>(SB), RODATA|NOPTR, $16
+DATA table23<>+0(SB)/8, $0x3ff0000000000000
+DATA table23<>+8(SB)/8, $0x3ff0000000000000
+DATA table23<>+16(SB)/8, $0x3ff0000000000000
+DATA table23<>+24(SB)/8, $0x3ff0000000000000
+GLOBL table23<>(SB), RODATA|NOPTR, $32
 
-DATA table24<>+0(SB)/8, $0xbff0000000000000
-DATA table24<>+8(SB)/8, $0xbff0000000000000
+DATA table24<>+0(SB)/8, $0x2198000000000000
+DATA table24<>+8(SB)/8, $0x2198000000000000
 GLOBL table24<>(SB), RODATA|NOPTR, $16
 
-DATA table25<>+0(SB)/8, $0x3ff0000000000000
-DATA table25<>+8(SB)/8, $0x3ff0000000000000
+DATA table25<>+0(SB)/8, $0x7ff8000000000001
+DATA table25<>+8(SB)/8, $0x7ff8000000000001
 GLOBL table25<>(SB), RODATA|NOPTR, $16
+
+DATA table26<>+0(SB)/8, $0xfff0000000000000
+DATA table26<>+8(SB)/8, $0xfff0000000000000
+GLOBL table26<>(SB), RODATA|NOPTR, $16
+
+DATA table27<>+0(SB)/8, $0x4330000000000000
+DATA table27<>+8(SB)/8, $0x4330000000000000
+GLOBL table27<>(SB), RODATA|NOPTR, $16
+
+DATA table28<>+0(SB)/8, $0x7ff0000000000000
+DATA table28<>+8(SB)/8, $0x7ff0000000000000
+GLOBL table28<>(SB), RODATA|NOPTR, $16
+
+DATA table29<>+0(SB)/8, $0xbff0000000000000
+DATA table29<>+8(SB)/8, $0xbff0000000000000
+GLOBL table29<>(SB), RODATA|NOPTR, $16
+
+DATA table30<>+0(SB)/8, $0x3ff0000000000000
+DATA table30<>+8(SB)/8, $0x3ff0000000000000
+GLOBL table30<>(SB), RODATA|NOPTR, $16
 
 // func windowMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowMeanAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table9<>+0(SB), Z0
-	VBROADCASTSD table30<>+0(SB), Z1
-	VBROADCASTSD table29<>+0(SB), Z2
+	VBROADCASTSD table14<>+0(SB), Z0
+	VBROADCASTSD table35<>+0(SB), Z1
+	VBROADCASTSD table34<>+0(SB), Z2
 	VBROADCASTSD table5<>+0(SB), Z3
-	VBROADCASTSD table31<>+0(SB), Z4
-	VBROADCASTSD table26<>+0(SB), Z5
+	VBROADCASTSD table36<>+0(SB), Z4
+	VBROADCASTSD table31<>+0(SB), Z5
 	VBROADCASTSD table4<>+0(SB), Z6
-	VBROADCASTSD table27<>+0(SB), Z7
+	VBROADCASTSD table32<>+0(SB), Z7
 	VBROADCASTSD table3<>+0(SB), Z8
-	VBROADCASTSD table28<>+0(SB), Z9
+	VBROADCASTSD table33<>+0(SB), Z9
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -8864,65 +9430,65 @@ done56:
 	VZEROUPPER
 	RET
 
-DATA table26<>+0(SB)/8, $0x2198000000000000
-DATA table26<>+8(SB)/8, $0x2198000000000000
-DATA table26<>+16(SB)/8, $0x2198000000000000
-DATA table26<>+24(SB)/8, $0x2198000000000000
-DATA table26<>+32(SB)/8, $0x2198000000000000
-DATA table26<>+40(SB)/8, $0x2198000000000000
-DATA table26<>+48(SB)/8, $0x2198000000000000
-DATA table26<>+56(SB)/8, $0x2198000000000000
-GLOBL table26<>(SB), RODATA|NOPTR, $64
-
-DATA table27<>+0(SB)/8, $0x7ff8000000000001
-DATA table27<>+8(SB)/8, $0x7ff8000000000001
-DATA table27<>+16(SB)/8, $0x7ff8000000000001
-DATA table27<>+24(SB)/8, $0x7ff8000000000001
-DATA table27<>+32(SB)/8, $0x7ff8000000000001
-DATA table27<>+40(SB)/8, $0x7ff8000000000001
-DATA table27<>+48(SB)/8, $0x7ff8000000000001
-DATA table27<>+56(SB)/8, $0x7ff8000000000001
-GLOBL table27<>(SB), RODATA|NOPTR, $64
-
-DATA table28<>+0(SB)/8, $0xfff0000000000000
-DATA table28<>+8(SB)/8, $0xfff0000000000000
-DATA table28<>+16(SB)/8, $0xfff0000000000000
-DATA table28<>+24(SB)/8, $0xfff0000000000000
-DATA table28<>+32(SB)/8, $0xfff0000000000000
-DATA table28<>+40(SB)/8, $0xfff0000000000000
-DATA table28<>+48(SB)/8, $0xfff0000000000000
-DATA table28<>+56(SB)/8, $0xfff0000000000000
-GLOBL table28<>(SB), RODATA|NOPTR, $64
-
-DATA table29<>+0(SB)/8, $0x4330000000000000
-DATA table29<>+8(SB)/8, $0x4330000000000000
-DATA table29<>+16(SB)/8, $0x4330000000000000
-DATA table29<>+24(SB)/8, $0x4330000000000000
-DATA table29<>+32(SB)/8, $0x4330000000000000
-DATA table29<>+40(SB)/8, $0x4330000000000000
-DATA table29<>+48(SB)/8, $0x4330000000000000
-DATA table29<>+56(SB)/8, $0x4330000000000000
-GLOBL table29<>(SB), RODATA|NOPTR, $64
-
-DATA table30<>+0(SB)/8, $0xbff0000000000000
-DATA table30<>+8(SB)/8, $0xbff0000000000000
-DATA table30<>+16(SB)/8, $0xbff0000000000000
-DATA table30<>+24(SB)/8, $0xbff0000000000000
-DATA table30<>+32(SB)/8, $0xbff0000000000000
-DATA table30<>+40(SB)/8, $0xbff0000000000000
-DATA table30<>+48(SB)/8, $0xbff0000000000000
-DATA table30<>+56(SB)/8, $0xbff0000000000000
-GLOBL table30<>(SB), RODATA|NOPTR, $64
-
-DATA table31<>+0(SB)/8, $0x3ff0000000000000
-DATA table31<>+8(SB)/8, $0x3ff0000000000000
-DATA table31<>+16(SB)/8, $0x3ff0000000000000
-DATA table31<>+24(SB)/8, $0x3ff0000000000000
-DATA table31<>+32(SB)/8, $0x3ff0000000000000
-DATA table31<>+40(SB)/8, $0x3ff0000000000000
-DATA table31<>+48(SB)/8, $0x3ff0000000000000
-DATA table31<>+56(SB)/8, $0x3ff0000000000000
+DATA table31<>+0(SB)/8, $0x2198000000000000
+DATA table31<>+8(SB)/8, $0x2198000000000000
+DATA table31<>+16(SB)/8, $0x2198000000000000
+DATA table31<>+24(SB)/8, $0x2198000000000000
+DATA table31<>+32(SB)/8, $0x2198000000000000
+DATA table31<>+40(SB)/8, $0x2198000000000000
+DATA table31<>+48(SB)/8, $0x2198000000000000
+DATA table31<>+56(SB)/8, $0x2198000000000000
 GLOBL table31<>(SB), RODATA|NOPTR, $64
+
+DATA table32<>+0(SB)/8, $0x7ff8000000000001
+DATA table32<>+8(SB)/8, $0x7ff8000000000001
+DATA table32<>+16(SB)/8, $0x7ff8000000000001
+DATA table32<>+24(SB)/8, $0x7ff8000000000001
+DATA table32<>+32(SB)/8, $0x7ff8000000000001
+DATA table32<>+40(SB)/8, $0x7ff8000000000001
+DATA table32<>+48(SB)/8, $0x7ff8000000000001
+DATA table32<>+56(SB)/8, $0x7ff8000000000001
+GLOBL table32<>(SB), RODATA|NOPTR, $64
+
+DATA table33<>+0(SB)/8, $0xfff0000000000000
+DATA table33<>+8(SB)/8, $0xfff0000000000000
+DATA table33<>+16(SB)/8, $0xfff0000000000000
+DATA table33<>+24(SB)/8, $0xfff0000000000000
+DATA table33<>+32(SB)/8, $0xfff0000000000000
+DATA table33<>+40(SB)/8, $0xfff0000000000000
+DATA table33<>+48(SB)/8, $0xfff0000000000000
+DATA table33<>+56(SB)/8, $0xfff0000000000000
+GLOBL table33<>(SB), RODATA|NOPTR, $64
+
+DATA table34<>+0(SB)/8, $0x4330000000000000
+DATA table34<>+8(SB)/8, $0x4330000000000000
+DATA table34<>+16(SB)/8, $0x4330000000000000
+DATA table34<>+24(SB)/8, $0x4330000000000000
+DATA table34<>+32(SB)/8, $0x4330000000000000
+DATA table34<>+40(SB)/8, $0x4330000000000000
+DATA table34<>+48(SB)/8, $0x4330000000000000
+DATA table34<>+56(SB)/8, $0x4330000000000000
+GLOBL table34<>(SB), RODATA|NOPTR, $64
+
+DATA table35<>+0(SB)/8, $0xbff0000000000000
+DATA table35<>+8(SB)/8, $0xbff0000000000000
+DATA table35<>+16(SB)/8, $0xbff0000000000000
+DATA table35<>+24(SB)/8, $0xbff0000000000000
+DATA table35<>+32(SB)/8, $0xbff0000000000000
+DATA table35<>+40(SB)/8, $0xbff0000000000000
+DATA table35<>+48(SB)/8, $0xbff0000000000000
+DATA table35<>+56(SB)/8, $0xbff0000000000000
+GLOBL table35<>(SB), RODATA|NOPTR, $64
+
+DATA table36<>+0(SB)/8, $0x3ff0000000000000
+DATA table36<>+8(SB)/8, $0x3ff0000000000000
+DATA table36<>+16(SB)/8, $0x3ff0000000000000
+DATA table36<>+24(SB)/8, $0x3ff0000000000000
+DATA table36<>+32(SB)/8, $0x3ff0000000000000
+DATA table36<>+40(SB)/8, $0x3ff0000000000000
+DATA table36<>+48(SB)/8, $0x3ff0000000000000
+DATA table36<>+56(SB)/8, $0x3ff0000000000000
+GLOBL table36<>(SB), RODATA|NOPTR, $64
 
 // func windowDenseMeanAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
@@ -8976,7 +9542,7 @@ loop2:
 	JEQ     skip4
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
-	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table19<>+0(SB), Y0
 	SUBQ    $+1, R11
 	JLT     done6
 	PCALIGN $0x40
@@ -8989,9 +9555,9 @@ loop5:
 
 done6:
 	ADDQ    $+1, R11
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table20<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
 	VMOVUPS Y0, (R10)
 	VMOVUPS Y1, 32(R10)
 	VMOVUPS Y2, 64(R10)
@@ -9053,7 +9619,7 @@ loop12:
 	VPBROADCASTQ   Tile_Params+64(AX), Y6
 	VFMADD231PD    Y6, Y4, Y5
 	VCMPPD         $0x03, Y5, Y5, Y4
-	VBLENDVPD      Y4, table14<>+0(SB), Y5, Y4
+	VBLENDVPD      Y4, table19<>+0(SB), Y5, Y4
 	MOVQ           R8, R12
 	CMPB           Tile_IsFarApart+0(AX), $0x00
 	JNE            skip14
@@ -9082,7 +9648,7 @@ skip14:
 	VPBROADCASTQ   Tile_Params+64(AX), Y6
 	VFMADD231PD    Y6, Y3, Y5
 	VCMPPD         $0x03, Y5, Y5, Y3
-	VBLENDVPD      Y3, table14<>+0(SB), Y5, Y3
+	VBLENDVPD      Y3, table19<>+0(SB), Y5, Y3
 	VPUNPCKLQDQ    Y3, Y4, Y5
 	VPUNPCKHQDQ    Y3, Y4, Y3
 	VMOVUPS        X5, (R12)
@@ -9120,7 +9686,7 @@ loop15:
 	VPBROADCASTQ Tile_Params+64(AX), Y5
 	VFMADD231PD  Y5, Y3, Y4
 	VCMPPD       $0x03, Y4, Y4, Y3
-	VBLENDVPD    Y3, table14<>+0(SB), Y4, Y3
+	VBLENDVPD    Y3, table19<>+0(SB), Y4, Y3
 	VMOVSD       X3, (R8)
 	VMOVHPD      X3, (R8)(DX*1)
 	VEXTRACTF128 $0x01, Y3, X3
@@ -9187,10 +9753,10 @@ done16:
 	JEQ          mended17
 	MOVQ         R11, R12
 	SUBQ         16(SP), R12
-	VMOVUPS      table14<>+0(SB), Y1
-	VMOVUPS      table15<>+0(SB), Y2
-	VMOVUPS      table15<>+0(SB), Y3
-	VMOVUPS      table17<>+0(SB), Y4
+	VMOVUPS      table19<>+0(SB), Y1
+	VMOVUPS      table20<>+0(SB), Y2
+	VMOVUPS      table20<>+0(SB), Y3
+	VMOVUPS      table22<>+0(SB), Y4
 	MOVQ         Tile_Length+0(AX), R13
 	SUBQ         $+1, R13
 	JLT          done21
@@ -9210,14 +9776,14 @@ loop20:
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VPCMPEQQ     Y1, Y5, Y5
 	VPANDN       Y6, Y5, Y5
-	VMOVUPS      table15<>+0(SB), Y6
+	VMOVUPS      table20<>+0(SB), Y6
 	VBLENDVPD    Y5, Y4, Y6, Y5
 	VMAXPD       Y5, Y3, Y3
-	VCMPPD       $0x00, table15<>+0(SB), Y3, Y5
+	VCMPPD       $0x00, table20<>+0(SB), Y3, Y5
 	VMOVMSKPD    Y5, R14
 	CMPL         R14, $0x00000000
 	JEQ          noted19
-	VSUBPD       table18<>+0(SB), Y4, Y4
+	VSUBPD       table23<>+0(SB), Y4, Y4
 	SUBQ         16(SP), R12
 	SUBQ         $+1, R13
 	JGE          loop20
@@ -9245,7 +9811,7 @@ skip18:
 	VMOVUPS      64(R12), Y3
 	VMOVUPS      table0<>+0(SB), Y4
 	VPBROADCASTQ Tile_Params+40(AX), Y5
-	VXORPS       table7<>+0(SB), Y5, Y5
+	VXORPS       table12<>+0(SB), Y5, Y5
 	MOVQ         48(SP), R12
 	SUBQ         $+1, R12
 	JLT          done23
@@ -9285,8 +9851,8 @@ loop22:
 	VEXTRACTF128 $0x01, Y6, X6
 	VMOVSD       X6, (R10)(DX*2)
 	VMOVHPD      X6, (R10)(BX*1)
-	VADDPD       table18<>+0(SB), Y4, Y4
-	VADDPD       table18<>+0(SB), Y5, Y5
+	VADDPD       table23<>+0(SB), Y4, Y4
+	VADDPD       table23<>+0(SB), Y5, Y5
 	ADDQ         16(SP), R11
 	ADDQ         (SP), R10
 	SUBQ         $+1, R12
@@ -9368,10 +9934,10 @@ join9:
 	JGT     run8
 	MOVQ    R9, SI
 	SUBQ    16(SP), SI
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table20<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
+	VMOVUPS table22<>+0(SB), Y3
 	MOVQ    48(SP), DI
 	SUBQ    $+1, DI
 	JLT     done31
@@ -9391,14 +9957,14 @@ loop30:
 	VCMPPD       $0x07, Y4, Y4, Y5
 	VPCMPEQQ     Y0, Y4, Y4
 	VPANDN       Y5, Y4, Y4
-	VMOVUPS      table15<>+0(SB), Y5
+	VMOVUPS      table20<>+0(SB), Y5
 	VBLENDVPD    Y4, Y3, Y5, Y4
 	VMAXPD       Y4, Y2, Y2
-	VCMPPD       $0x00, table15<>+0(SB), Y2, Y4
+	VCMPPD       $0x00, table20<>+0(SB), Y2, Y4
 	VMOVMSKPD    Y4, R8
 	CMPL         R8, $0x00000000
 	JEQ          noted29
-	VSUBPD       table18<>+0(SB), Y3, Y3
+	VSUBPD       table23<>+0(SB), Y3, Y3
 	SUBQ         16(SP), SI
 	SUBQ         $+1, DI
 	JGE          loop30
@@ -9456,7 +10022,7 @@ loop32:
 	JEQ     skip34
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table19<>+0(SB), Y0
 	SUBQ    $+1, R9
 	JLT     done36
 	PCALIGN $0x40
@@ -9470,12 +10036,12 @@ loop35:
 
 done36:
 	ADDQ    $+1, R9
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table14<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
-	VMOVUPS table15<>+0(SB), Y3
-	VMOVUPS table15<>+0(SB), Y4
-	VMOVUPS table15<>+0(SB), Y5
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table19<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
+	VMOVUPS table20<>+0(SB), Y3
+	VMOVUPS table20<>+0(SB), Y4
+	VMOVUPS table20<>+0(SB), Y5
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -9545,9 +10111,9 @@ loop41:
 	VFMADD231PD  Y9, Y5, Y8
 	VFMADD231PD  Y9, Y6, Y7
 	VCMPPD       $0x03, Y8, Y8, Y5
-	VBLENDVPD    Y5, table14<>+0(SB), Y8, Y5
+	VBLENDVPD    Y5, table19<>+0(SB), Y8, Y5
 	VCMPPD       $0x03, Y7, Y7, Y6
-	VBLENDVPD    Y6, table14<>+0(SB), Y7, Y6
+	VBLENDVPD    Y6, table19<>+0(SB), Y7, Y6
 	VMOVUPS      Y5, (SI)
 	VMOVUPS      Y6, 32(SI)
 	PREFETCHT0   (SI)(R11*1)
@@ -9599,13 +10165,13 @@ done42:
 	JEQ       mended43
 	MOVQ      R9, R10
 	SUBQ      64(SP), R10
-	VMOVUPS   table14<>+0(SB), Y1
-	VMOVUPS   table14<>+0(SB), Y2
-	VMOVUPS   table15<>+0(SB), Y3
-	VMOVUPS   table15<>+0(SB), Y4
-	VMOVUPS   table15<>+0(SB), Y5
-	VMOVUPS   table15<>+0(SB), Y6
-	VMOVUPS   table17<>+0(SB), Y7
+	VMOVUPS   table19<>+0(SB), Y1
+	VMOVUPS   table19<>+0(SB), Y2
+	VMOVUPS   table20<>+0(SB), Y3
+	VMOVUPS   table20<>+0(SB), Y4
+	VMOVUPS   table20<>+0(SB), Y5
+	VMOVUPS   table20<>+0(SB), Y6
+	VMOVUPS   table22<>+0(SB), Y7
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done47
@@ -9625,18 +10191,18 @@ loop46:
 	VPCMPEQQ  Y2, Y9, Y9
 	VPANDN    Y10, Y8, Y8
 	VPANDN    Y11, Y9, Y9
-	VMOVUPS   table15<>+0(SB), Y10
+	VMOVUPS   table20<>+0(SB), Y10
 	VBLENDVPD Y8, Y7, Y10, Y8
 	VBLENDVPD Y9, Y7, Y10, Y9
 	VMAXPD    Y8, Y5, Y5
 	VMAXPD    Y9, Y6, Y6
-	VCMPPD    $0x00, table15<>+0(SB), Y5, Y8
-	VCMPPD    $0x00, table15<>+0(SB), Y6, Y9
+	VCMPPD    $0x00, table20<>+0(SB), Y5, Y8
+	VCMPPD    $0x00, table20<>+0(SB), Y6, Y9
 	VORPS     Y9, Y8, Y8
 	VMOVMSKPD Y8, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted45
-	VSUBPD    table18<>+0(SB), Y7, Y7
+	VSUBPD    table23<>+0(SB), Y7, Y7
 	SUBQ      64(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop46
@@ -9670,7 +10236,7 @@ skip44:
 	VMOVUPS      160(R10), Y6
 	VMOVUPS      table0<>+0(SB), Y7
 	VPBROADCASTQ Tile_Params+40(AX), Y8
-	VXORPS       table7<>+0(SB), Y8, Y8
+	VXORPS       table12<>+0(SB), Y8, Y8
 	MOVQ         88(SP), R10
 	SUBQ         $+1, R10
 	JLT          done49
@@ -9710,8 +10276,8 @@ loop48:
 	VBLENDVPD Y12, Y2, Y10, Y10
 	VMOVUPS   Y9, (R8)
 	VMOVUPS   Y10, 32(R8)
-	VADDPD    table18<>+0(SB), Y7, Y7
-	VADDPD    table18<>+0(SB), Y8, Y8
+	VADDPD    table23<>+0(SB), Y7, Y7
+	VADDPD    table23<>+0(SB), Y8, Y8
 	ADDQ      64(SP), R9
 	ADDQ      56(SP), R8
 	SUBQ      $+1, R10
@@ -9763,13 +10329,13 @@ join39:
 	JGT     run38
 	MOVQ    DI, DX
 	SUBQ    64(SP), DX
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table14<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
-	VMOVUPS table15<>+0(SB), Y3
-	VMOVUPS table15<>+0(SB), Y4
-	VMOVUPS table15<>+0(SB), Y5
-	VMOVUPS table17<>+0(SB), Y6
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table19<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
+	VMOVUPS table20<>+0(SB), Y3
+	VMOVUPS table20<>+0(SB), Y4
+	VMOVUPS table20<>+0(SB), Y5
+	VMOVUPS table22<>+0(SB), Y6
 	MOVQ    88(SP), BX
 	SUBQ    $+1, BX
 	JLT     done54
@@ -9789,18 +10355,18 @@ loop53:
 	VPCMPEQQ  Y1, Y8, Y8
 	VPANDN    Y9, Y7, Y7
 	VPANDN    Y10, Y8, Y8
-	VMOVUPS   table15<>+0(SB), Y9
+	VMOVUPS   table20<>+0(SB), Y9
 	VBLENDVPD Y7, Y6, Y9, Y7
 	VBLENDVPD Y8, Y6, Y9, Y8
 	VMAXPD    Y7, Y4, Y4
 	VMAXPD    Y8, Y5, Y5
-	VCMPPD    $0x00, table15<>+0(SB), Y4, Y7
-	VCMPPD    $0x00, table15<>+0(SB), Y5, Y8
+	VCMPPD    $0x00, table20<>+0(SB), Y4, Y7
+	VCMPPD    $0x00, table20<>+0(SB), Y5, Y8
 	VORPS     Y8, Y7, Y7
 	VMOVMSKPD Y7, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted52
-	VSUBPD    table18<>+0(SB), Y6, Y6
+	VSUBPD    table23<>+0(SB), Y6, Y6
 	SUBQ      64(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop53
@@ -9860,7 +10426,7 @@ loop55:
 	JEQ     skip57
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table19<>+0(SB), Y0
 	SUBQ    $+1, R9
 	JLT     done59
 	PCALIGN $0x40
@@ -9873,9 +10439,9 @@ loop58:
 
 done59:
 	ADDQ    $+1, R9
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table20<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
 	VMOVUPS Y0, (R8)
 	VMOVUPS Y1, 32(R8)
 	VMOVUPS Y2, 64(R8)
@@ -9935,7 +10501,7 @@ loop64:
 	VPBROADCASTQ Tile_Params+64(AX), Y5
 	VFMADD231PD  Y5, Y3, Y4
 	VCMPPD       $0x03, Y4, Y4, Y3
-	VBLENDVPD    Y3, table14<>+0(SB), Y4, Y3
+	VBLENDVPD    Y3, table19<>+0(SB), Y4, Y3
 	VMOVUPS      Y3, (SI)
 	PREFETCHT0   (SI)(R11*1)
 	PREFETCHT0   (DI)(R9*1)
@@ -9976,10 +10542,10 @@ done65:
 	JEQ       mended66
 	MOVQ      R9, R10
 	SUBQ      104(SP), R10
-	VMOVUPS   table14<>+0(SB), Y1
-	VMOVUPS   table15<>+0(SB), Y2
-	VMOVUPS   table15<>+0(SB), Y3
-	VMOVUPS   table17<>+0(SB), Y4
+	VMOVUPS   table19<>+0(SB), Y1
+	VMOVUPS   table20<>+0(SB), Y2
+	VMOVUPS   table20<>+0(SB), Y3
+	VMOVUPS   table22<>+0(SB), Y4
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done70
@@ -9993,14 +10559,14 @@ loop69:
 	VCMPPD    $0x07, Y5, Y5, Y6
 	VPCMPEQQ  Y1, Y5, Y5
 	VPANDN    Y6, Y5, Y5
-	VMOVUPS   table15<>+0(SB), Y6
+	VMOVUPS   table20<>+0(SB), Y6
 	VBLENDVPD Y5, Y4, Y6, Y5
 	VMAXPD    Y5, Y3, Y3
-	VCMPPD    $0x00, table15<>+0(SB), Y3, Y5
+	VCMPPD    $0x00, table20<>+0(SB), Y3, Y5
 	VMOVMSKPD Y5, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted68
-	VSUBPD    table18<>+0(SB), Y4, Y4
+	VSUBPD    table23<>+0(SB), Y4, Y4
 	SUBQ      104(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop69
@@ -10028,7 +10594,7 @@ skip67:
 	VMOVUPS      64(R10), Y3
 	VMOVUPS      table0<>+0(SB), Y4
 	VPBROADCASTQ Tile_Params+40(AX), Y5
-	VXORPS       table7<>+0(SB), Y5, Y5
+	VXORPS       table12<>+0(SB), Y5, Y5
 	MOVQ         128(SP), R10
 	SUBQ         $+1, R10
 	JLT          done72
@@ -10053,8 +10619,8 @@ loop71:
 	VANDPS    Y8, Y7, Y7
 	VBLENDVPD Y7, Y1, Y6, Y6
 	VMOVUPS   Y6, (R8)
-	VADDPD    table18<>+0(SB), Y4, Y4
-	VADDPD    table18<>+0(SB), Y5, Y5
+	VADDPD    table23<>+0(SB), Y4, Y4
+	VADDPD    table23<>+0(SB), Y5, Y5
 	ADDQ      104(SP), R9
 	ADDQ      96(SP), R8
 	SUBQ      $+1, R10
@@ -10102,10 +10668,10 @@ join62:
 	JGT     run61
 	MOVQ    DI, DX
 	SUBQ    104(SP), DX
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table20<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
+	VMOVUPS table22<>+0(SB), Y3
 	MOVQ    128(SP), BX
 	SUBQ    $+1, BX
 	JLT     done77
@@ -10119,14 +10685,14 @@ loop76:
 	VCMPPD    $0x07, Y4, Y4, Y5
 	VPCMPEQQ  Y0, Y4, Y4
 	VPANDN    Y5, Y4, Y4
-	VMOVUPS   table15<>+0(SB), Y5
+	VMOVUPS   table20<>+0(SB), Y5
 	VBLENDVPD Y4, Y3, Y5, Y4
 	VMAXPD    Y4, Y2, Y2
-	VCMPPD    $0x00, table15<>+0(SB), Y2, Y4
+	VCMPPD    $0x00, table20<>+0(SB), Y2, Y4
 	VMOVMSKPD Y4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted75
-	VSUBPD    table18<>+0(SB), Y3, Y3
+	VSUBPD    table23<>+0(SB), Y3, Y3
 	SUBQ      104(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop76
@@ -10185,7 +10751,7 @@ done56:
 	JEQ     skip80
 	MOVQ    CX, SI
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table14<>+0(SB), Y0
+	VMOVUPS table19<>+0(SB), Y0
 	SUBQ    $+1, R9
 	JLT     done82
 	PCALIGN $0x40
@@ -10198,9 +10764,9 @@ loop81:
 
 done82:
 	ADDQ    $+1, R9
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table20<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
 	VMOVUPS Y0, (SI)
 	VMOVUPS Y1, 32(SI)
 	VMOVUPS Y2, 64(SI)
@@ -10261,7 +10827,7 @@ loop87:
 	VPBROADCASTQ   Tile_Params+64(AX), Y5
 	VFMADD231PD    Y5, Y3, Y4
 	VCMPPD         $0x03, Y4, Y4, Y3
-	VBLENDVPD      Y3, table14<>+0(SB), Y4, Y3
+	VBLENDVPD      Y3, table19<>+0(SB), Y4, Y3
 	VMOVUPS        X3, (DI)
 	VEXTRACTF128   $0x01, Y3, (DI)(DX*1)
 	PREFETCHT0     (DI)(R11*1)
@@ -10307,10 +10873,10 @@ done88:
 	JEQ            mended89
 	MOVQ           R9, R10
 	SUBQ           144(SP), R10
-	VMOVUPS        table14<>+0(SB), Y1
-	VMOVUPS        table15<>+0(SB), Y2
-	VMOVUPS        table15<>+0(SB), Y3
-	VMOVUPS        table17<>+0(SB), Y4
+	VMOVUPS        table19<>+0(SB), Y1
+	VMOVUPS        table20<>+0(SB), Y2
+	VMOVUPS        table20<>+0(SB), Y3
+	VMOVUPS        table22<>+0(SB), Y4
 	MOVQ           Tile_Length+0(AX), R11
 	SUBQ           $+1, R11
 	JLT            done93
@@ -10325,14 +10891,14 @@ loop92:
 	VCMPPD         $0x07, Y5, Y5, Y6
 	VPCMPEQQ       Y1, Y5, Y5
 	VPANDN         Y6, Y5, Y5
-	VMOVUPS        table15<>+0(SB), Y6
+	VMOVUPS        table20<>+0(SB), Y6
 	VBLENDVPD      Y5, Y4, Y6, Y5
 	VMAXPD         Y5, Y3, Y3
-	VCMPPD         $0x00, table15<>+0(SB), Y3, Y5
+	VCMPPD         $0x00, table20<>+0(SB), Y3, Y5
 	VMOVMSKPD      Y5, R12
 	CMPL           R12, $0x00000000
 	JEQ            noted91
-	VSUBPD         table18<>+0(SB), Y4, Y4
+	VSUBPD         table23<>+0(SB), Y4, Y4
 	SUBQ           144(SP), R10
 	SUBQ           $+1, R11
 	JGE            loop92
@@ -10360,7 +10926,7 @@ skip90:
 	VMOVUPS      64(R10), Y3
 	VMOVUPS      table0<>+0(SB), Y4
 	VPBROADCASTQ Tile_Params+40(AX), Y5
-	VXORPS       table7<>+0(SB), Y5, Y5
+	VXORPS       table12<>+0(SB), Y5, Y5
 	MOVQ         168(SP), R10
 	SUBQ         $+1, R10
 	JLT          done95
@@ -10387,8 +10953,8 @@ loop94:
 	VBLENDVPD      Y7, Y1, Y6, Y6
 	VMOVUPS        X6, (SI)
 	VEXTRACTF128   $0x01, Y6, (SI)(DX*1)
-	VADDPD         table18<>+0(SB), Y4, Y4
-	VADDPD         table18<>+0(SB), Y5, Y5
+	VADDPD         table23<>+0(SB), Y4, Y4
+	VADDPD         table23<>+0(SB), Y5, Y5
 	ADDQ           144(SP), R9
 	ADDQ           136(SP), SI
 	SUBQ           $+1, R10
@@ -10437,10 +11003,10 @@ join85:
 	JGT     run84
 	MOVQ    R8, CX
 	SUBQ    144(SP), CX
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
-	VMOVUPS table17<>+0(SB), Y3
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table20<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
+	VMOVUPS table22<>+0(SB), Y3
 	MOVQ    168(SP), BX
 	SUBQ    $+1, BX
 	JLT     done100
@@ -10455,14 +11021,14 @@ loop99:
 	VCMPPD         $0x07, Y4, Y4, Y5
 	VPCMPEQQ       Y0, Y4, Y4
 	VPANDN         Y5, Y4, Y4
-	VMOVUPS        table15<>+0(SB), Y5
+	VMOVUPS        table20<>+0(SB), Y5
 	VBLENDVPD      Y4, Y3, Y5, Y4
 	VMAXPD         Y4, Y2, Y2
-	VCMPPD         $0x00, table15<>+0(SB), Y2, Y4
+	VCMPPD         $0x00, table20<>+0(SB), Y2, Y4
 	VMOVMSKPD      Y4, SI
 	CMPL           SI, $0x00000000
 	JEQ            noted98
-	VSUBPD         table18<>+0(SB), Y3, Y3
+	VSUBPD         table23<>+0(SB), Y3, Y3
 	SUBQ           144(SP), CX
 	SUBQ           $+1, BX
 	JGE            loop99
@@ -10517,7 +11083,7 @@ loop101:
 	JEQ     skip103
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table20<>+0(SB), X0
+	VMOVUPS table25<>+0(SB), X0
 	SUBQ    $+1, R9
 	JLT     done105
 	PCALIGN $0x40
@@ -10530,9 +11096,9 @@ loop104:
 
 done105:
 	ADDQ    $+1, R9
-	VMOVUPS table20<>+0(SB), X0
-	VMOVUPS table21<>+0(SB), X1
-	VMOVUPS table21<>+0(SB), X2
+	VMOVUPS table25<>+0(SB), X0
+	VMOVUPS table26<>+0(SB), X1
+	VMOVUPS table26<>+0(SB), X2
 	VMOVSD  X0, (R8)
 	VMOVSD  X1, 8(R8)
 	VMOVSD  X2, 16(R8)
@@ -10562,7 +11128,7 @@ run107:
 	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip109
-	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X1
 	MOVQ    Tile_Length+0(AX), R8
 	IMULQ   BX, R8
 	ADDQ    DX, R8
@@ -10573,7 +11139,7 @@ run107:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    184(SP), R8
-	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X2
 	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
 	JLT     done111
@@ -10589,7 +11155,7 @@ loop110:
 	VPBROADCASTQ Tile_Params+64(AX), X5
 	VFMADD231PD  X5, X3, X4
 	VCMPPD       $0x03, X4, X4, X3
-	VBLENDVPD    X3, table20<>+0(SB), X4, X3
+	VBLENDVPD    X3, table25<>+0(SB), X4, X3
 	VMOVSD       X3, (SI)
 	ADDQ         176(SP), SI
 	ADDQ         184(SP), DI
@@ -10628,10 +11194,10 @@ done111:
 	JEQ       mended112
 	MOVQ      R9, R10
 	SUBQ      184(SP), R10
-	VMOVUPS   table20<>+0(SB), X1
-	VMOVUPS   table21<>+0(SB), X2
-	VMOVUPS   table21<>+0(SB), X3
-	VMOVUPS   table24<>+0(SB), X4
+	VMOVUPS   table25<>+0(SB), X1
+	VMOVUPS   table26<>+0(SB), X2
+	VMOVUPS   table26<>+0(SB), X3
+	VMOVUPS   table29<>+0(SB), X4
 	MOVQ      Tile_Length+0(AX), R11
 	SUBQ      $+1, R11
 	JLT       done116
@@ -10645,14 +11211,14 @@ loop115:
 	VCMPPD    $0x07, X5, X5, X6
 	VPCMPEQQ  X1, X5, X5
 	VPANDN    X6, X5, X5
-	VMOVUPS   table21<>+0(SB), X6
+	VMOVUPS   table26<>+0(SB), X6
 	VBLENDVPD X5, X4, X6, X5
 	VMAXPD    X5, X3, X3
-	VCMPPD    $0x00, table21<>+0(SB), X3, X5
+	VCMPPD    $0x00, table26<>+0(SB), X3, X5
 	VMOVMSKPD X5, R12
 	CMPL      R12, $0x00000000
 	JEQ       noted114
-	VSUBPD    table25<>+0(SB), X4, X4
+	VSUBPD    table30<>+0(SB), X4, X4
 	SUBQ      184(SP), R10
 	SUBQ      $+1, R11
 	JGE       loop115
@@ -10678,9 +11244,9 @@ skip113:
 	VMOVSD       (R10), X1
 	VMOVSD       8(R10), X2
 	VMOVSD       16(R10), X3
-	VMOVUPS      table6<>+0(SB), X4
+	VMOVUPS      table11<>+0(SB), X4
 	VPBROADCASTQ Tile_Params+40(AX), X5
-	VXORPS       table8<>+0(SB), X5, X5
+	VXORPS       table13<>+0(SB), X5, X5
 	MOVQ         208(SP), R10
 	SUBQ         $+1, R10
 	JLT          done118
@@ -10692,7 +11258,7 @@ loop117:
 	VPCMPEQQ  X1, X6, X8
 	VPANDN    X7, X8, X7
 	VBLENDVPD X7, X2, X3, X3
-	VCMPPD    $0x11, table6<>+0(SB), X3, X7
+	VCMPPD    $0x11, table11<>+0(SB), X3, X7
 	VMOVMSKPD X7, R11
 	CMPL      R11, $0x00000000
 	JEQ       mended112
@@ -10705,8 +11271,8 @@ loop117:
 	VANDPS    X8, X7, X7
 	VBLENDVPD X7, X1, X6, X6
 	VMOVSD    X6, (R8)
-	VADDPD    table25<>+0(SB), X4, X4
-	VADDPD    table25<>+0(SB), X5, X5
+	VADDPD    table30<>+0(SB), X4, X4
+	VADDPD    table30<>+0(SB), X5, X5
 	ADDQ      184(SP), R9
 	ADDQ      176(SP), R8
 	SUBQ      $+1, R10
@@ -10724,7 +11290,7 @@ skip109:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    184(SP), R8
-	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X1
 	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
 	JLT     done120
@@ -10754,10 +11320,10 @@ join108:
 	JGT     run107
 	MOVQ    DI, DX
 	SUBQ    184(SP), DX
-	VMOVUPS table20<>+0(SB), X0
-	VMOVUPS table21<>+0(SB), X1
-	VMOVUPS table21<>+0(SB), X2
-	VMOVUPS table24<>+0(SB), X3
+	VMOVUPS table25<>+0(SB), X0
+	VMOVUPS table26<>+0(SB), X1
+	VMOVUPS table26<>+0(SB), X2
+	VMOVUPS table29<>+0(SB), X3
 	MOVQ    208(SP), BX
 	SUBQ    $+1, BX
 	JLT     done123
@@ -10771,14 +11337,14 @@ loop122:
 	VCMPPD    $0x07, X4, X4, X5
 	VPCMPEQQ  X0, X4, X4
 	VPANDN    X5, X4, X4
-	VMOVUPS   table21<>+0(SB), X5
+	VMOVUPS   table26<>+0(SB), X5
 	VBLENDVPD X4, X3, X5, X4
 	VMAXPD    X4, X2, X2
-	VCMPPD    $0x00, table21<>+0(SB), X2, X4
+	VCMPPD    $0x00, table26<>+0(SB), X2, X4
 	VMOVMSKPD X4, SI
 	CMPL      SI, $0x00000000
 	JEQ       noted121
-	VSUBPD    table25<>+0(SB), X3, X3
+	VSUBPD    table30<>+0(SB), X3, X3
 	SUBQ      184(SP), DX
 	SUBQ      $+1, BX
 	JGE       loop122
@@ -10805,12 +11371,12 @@ done102:
 // func windowDenseMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowDenseMeanAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table9<>+0(SB), Z0
-	VBROADCASTSD table30<>+0(SB), Z1
-	VBROADCASTSD table31<>+0(SB), Z2
+	VBROADCASTSD table14<>+0(SB), Z0
+	VBROADCASTSD table35<>+0(SB), Z1
+	VBROADCASTSD table36<>+0(SB), Z2
 	VBROADCASTSD table3<>+0(SB), Z3
-	VBROADCASTSD table27<>+0(SB), Z4
-	VBROADCASTSD table28<>+0(SB), Z5
+	VBROADCASTSD table32<>+0(SB), Z4
+	VBROADCASTSD table33<>+0(SB), Z5
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -12195,7 +12761,7 @@ loop2:
 	MOVQ    SI, R10
 	MOVQ    Tile_Length+0(AX), R11
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y1
 	SUBQ    $+1, R11
 	JLT     done6
 	PCALIGN $0x40
@@ -12236,14 +12802,14 @@ run8:
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip10
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table20<>+0(SB), Y2
 	MOVQ    48(SP), R10
 	IMULQ   16(SP), R10
 	ADDQ    R9, R10
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table15<>+0(SB), Y4
+	VMOVUPS table20<>+0(SB), Y4
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip11
@@ -12260,14 +12826,14 @@ loop12:
 	VCMPPD         $0x07, Y7, Y7, Y6
 	VCMPPD         $0x1d, Y2, Y7, Y8
 	VBLENDVPD      Y8, Y7, Y2, Y2
-	VANDPS         table18<>+0(SB), Y6, Y6
+	VANDPS         table23<>+0(SB), Y6, Y6
 	VADDPD         Y6, Y1, Y1
 	VMOVUPS        (SI), Y6
 	VADDPD         Y1, Y6, Y6
 	VCMPPD         $0x11, Y0, Y6, Y6
 	VMOVUPS        32(SI), Y7
 	VMAXPD         Y2, Y7, Y7
-	VBLENDVPD      Y6, table14<>+0(SB), Y7, Y6
+	VBLENDVPD      Y6, table19<>+0(SB), Y7, Y6
 	MOVQ           R8, R12
 	CMPB           Tile_IsFarApart+0(AX), $0x00
 	JNE            skip14
@@ -12289,21 +12855,21 @@ skip14:
 	VPUNPCKHQDQ    Y8, Y7, Y7
 	VCMPPD         $0x07, Y7, Y7, Y8
 	VMAXPD         Y4, Y7, Y4
-	VANDPS         table18<>+0(SB), Y8, Y7
+	VANDPS         table23<>+0(SB), Y8, Y7
 	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y5, Y5, Y7
 	VCMPPD         $0x1d, Y2, Y5, Y8
 	VBLENDVPD      Y8, Y5, Y2, Y2
-	VANDPS         table18<>+0(SB), Y7, Y5
+	VANDPS         table23<>+0(SB), Y7, Y5
 	VADDPD         Y5, Y1, Y1
 	VMOVUPS        (SI), Y5
 	VADDPD         Y1, Y5, Y5
 	VCMPPD         $0x11, Y0, Y5, Y5
 	VMOVUPS        32(SI), Y7
 	VMAXPD         Y2, Y7, Y7
-	VBLENDVPD      Y5, table14<>+0(SB), Y7, Y5
+	VBLENDVPD      Y5, table19<>+0(SB), Y7, Y5
 	VPUNPCKLQDQ    Y5, Y6, Y7
 	VPUNPCKHQDQ    Y5, Y6, Y5
 	VMOVUPS        X7, (R12)
@@ -12316,7 +12882,7 @@ skip14:
 	VMOVUPS        Y4, 32(SI)
 	VCMPPD         $0x07, Y9, Y9, Y5
 	VMAXPD         Y4, Y9, Y4
-	VANDPS         table18<>+0(SB), Y5, Y5
+	VANDPS         table23<>+0(SB), Y5, Y5
 	VADDPD         Y5, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -12341,14 +12907,14 @@ loop15:
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VCMPPD       $0x1d, Y2, Y5, Y7
 	VBLENDVPD    Y7, Y5, Y2, Y2
-	VANDPS       table18<>+0(SB), Y6, Y5
+	VANDPS       table23<>+0(SB), Y6, Y5
 	VADDPD       Y5, Y1, Y1
 	VMOVUPS      (SI), Y5
 	VADDPD       Y1, Y5, Y5
 	VCMPPD       $0x11, Y0, Y5, Y5
 	VMOVUPS      32(SI), Y6
 	VMAXPD       Y2, Y6, Y6
-	VBLENDVPD    Y5, table14<>+0(SB), Y6, Y5
+	VBLENDVPD    Y5, table19<>+0(SB), Y6, Y5
 	VMOVSD       X5, (R8)
 	VMOVHPD      X5, (R8)(DX*1)
 	VEXTRACTF128 $0x01, Y5, X5
@@ -12367,7 +12933,7 @@ loop15:
 	VBLENDPS     $0x0f, Y5, Y6, Y5
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VMAXPD       Y4, Y5, Y4
-	VANDPS       table18<>+0(SB), Y6, Y5
+	VANDPS       table23<>+0(SB), Y6, Y5
 	VADDPD       Y5, Y3, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -12385,7 +12951,7 @@ skip10:
 	MOVQ    R10, R10
 	SUBQ    16(SP), R10
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table20<>+0(SB), Y2
 	MOVQ    48(SP), R11
 	CMPQ    16(SP), $0x08
 	JNE     skip17
@@ -12404,7 +12970,7 @@ loop18:
 	VPUNPCKHQDQ    Y4, Y3, Y3
 	VCMPPD         $0x07, Y3, Y3, Y4
 	VMAXPD         Y2, Y3, Y2
-	VANDPS         table18<>+0(SB), Y4, Y3
+	VANDPS         table23<>+0(SB), Y4, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -12412,7 +12978,7 @@ loop18:
 	VMOVUPS        Y2, 32(SI)
 	VCMPPD         $0x07, Y5, Y5, Y3
 	VMAXPD         Y2, Y5, Y2
-	VANDPS         table18<>+0(SB), Y3, Y3
+	VANDPS         table23<>+0(SB), Y3, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -12439,7 +13005,7 @@ loop20:
 	VBLENDPS     $0x0f, Y3, Y4, Y3
 	VCMPPD       $0x07, Y3, Y3, Y4
 	VMAXPD       Y2, Y3, Y2
-	VANDPS       table18<>+0(SB), Y4, Y3
+	VANDPS       table23<>+0(SB), Y4, Y3
 	VADDPD       Y3, Y1, Y1
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -12503,7 +13069,7 @@ loop22:
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done26
 	PCALIGN $0x40
@@ -12551,8 +13117,8 @@ run28:
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table15<>+0(SB), Y3
-	VMOVUPS table15<>+0(SB), Y4
+	VMOVUPS table20<>+0(SB), Y3
+	VMOVUPS table20<>+0(SB), Y4
 	MOVQ    88(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
@@ -12560,8 +13126,8 @@ run28:
 	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y5
 	VMOVUPS table0<>+0(SB), Y6
-	VMOVUPS table15<>+0(SB), Y7
-	VMOVUPS table15<>+0(SB), Y8
+	VMOVUPS table20<>+0(SB), Y7
+	VMOVUPS table20<>+0(SB), Y8
 	MOVQ    88(SP), R13
 	SUBQ    $+1, R13
 	JLT     done32
@@ -12575,8 +13141,8 @@ loop31:
 	VCMPPD     $0x1d, Y4, Y10, Y14
 	VBLENDVPD  Y13, Y9, Y3, Y3
 	VBLENDVPD  Y14, Y10, Y4, Y4
-	VANDPS     table18<>+0(SB), Y11, Y9
-	VANDPS     table18<>+0(SB), Y12, Y10
+	VANDPS     table23<>+0(SB), Y11, Y9
+	VANDPS     table23<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y1, Y1
 	VADDPD     Y10, Y2, Y2
 	VMOVUPS    (DX), Y9
@@ -12589,8 +13155,8 @@ loop31:
 	VMOVUPS    96(DX), Y12
 	VMAXPD     Y3, Y11, Y11
 	VMAXPD     Y4, Y12, Y12
-	VBLENDVPD  Y9, table14<>+0(SB), Y11, Y9
-	VBLENDVPD  Y10, table14<>+0(SB), Y12, Y10
+	VBLENDVPD  Y9, table19<>+0(SB), Y11, Y9
+	VBLENDVPD  Y10, table19<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
@@ -12607,8 +13173,8 @@ loop31:
 	VCMPPD     $0x07, Y10, Y10, Y12
 	VMAXPD     Y7, Y9, Y7
 	VMAXPD     Y8, Y10, Y8
-	VANDPS     table18<>+0(SB), Y11, Y9
-	VANDPS     table18<>+0(SB), Y12, Y10
+	VANDPS     table23<>+0(SB), Y11, Y9
+	VANDPS     table23<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y5, Y5
 	VADDPD     Y10, Y6, Y6
 	SUBQ       R8, R12
@@ -12628,8 +13194,8 @@ skip30:
 	SUBQ    64(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
 	VMOVUPS table0<>+0(SB), Y2
-	VMOVUPS table15<>+0(SB), Y3
-	VMOVUPS table15<>+0(SB), Y4
+	VMOVUPS table20<>+0(SB), Y3
+	VMOVUPS table20<>+0(SB), Y4
 	MOVQ    88(SP), R9
 	SUBQ    $+1, R9
 	JLT     done34
@@ -12646,8 +13212,8 @@ loop33:
 	VCMPPD  $0x07, Y6, Y6, Y8
 	VMAXPD  Y3, Y5, Y3
 	VMAXPD  Y4, Y6, Y4
-	VANDPS  table18<>+0(SB), Y7, Y5
-	VANDPS  table18<>+0(SB), Y8, Y6
+	VANDPS  table23<>+0(SB), Y7, Y5
+	VANDPS  table23<>+0(SB), Y8, Y6
 	VADDPD  Y5, Y1, Y1
 	VADDPD  Y6, Y2, Y2
 	SUBQ    64(SP), R8
@@ -12711,7 +13277,7 @@ loop35:
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done39
 	PCALIGN $0x40
@@ -12756,14 +13322,14 @@ run41:
 	MOVQ    96(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table20<>+0(SB), Y2
 	MOVQ    128(SP), R12
 	IMULQ   R8, R12
 	ADDQ    DI, R12
 	MOVQ    R12, R12
 	SUBQ    R8, R12
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table15<>+0(SB), Y4
+	VMOVUPS table20<>+0(SB), Y4
 	MOVQ    128(SP), R13
 	SUBQ    $+1, R13
 	JLT     done45
@@ -12773,14 +13339,14 @@ loop44:
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VCMPPD     $0x1d, Y2, Y5, Y7
 	VBLENDVPD  Y7, Y5, Y2, Y2
-	VANDPS     table18<>+0(SB), Y6, Y5
+	VANDPS     table23<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y1, Y1
 	VMOVUPS    (DX), Y5
 	VADDPD     Y1, Y5, Y5
 	VCMPPD     $0x11, Y0, Y5, Y5
 	VMOVUPS    32(DX), Y6
 	VMAXPD     Y2, Y6, Y6
-	VBLENDVPD  Y5, table14<>+0(SB), Y6, Y5
+	VBLENDVPD  Y5, table19<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	PREFETCHT0 (DI)(R9*1)
@@ -12791,7 +13357,7 @@ loop44:
 	VMOVUPS    (R12), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VMAXPD     Y4, Y5, Y4
-	VANDPS     table18<>+0(SB), Y6, Y5
+	VANDPS     table23<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y3, Y3
 	SUBQ       R8, R12
 	ADDQ       BX, DX
@@ -12809,7 +13375,7 @@ skip43:
 	MOVQ    R8, R8
 	SUBQ    104(SP), R8
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table20<>+0(SB), Y2
 	MOVQ    128(SP), R9
 	SUBQ    $+1, R9
 	JLT     done47
@@ -12821,7 +13387,7 @@ loop46:
 	VMOVUPS (R8), Y3
 	VCMPPD  $0x07, Y3, Y3, Y4
 	VMAXPD  Y2, Y3, Y2
-	VANDPS  table18<>+0(SB), Y4, Y3
+	VANDPS  table23<>+0(SB), Y4, Y3
 	VADDPD  Y3, Y1, Y1
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
@@ -12886,7 +13452,7 @@ done36:
 	MOVQ    CX, SI
 	MOVQ    Tile_Length+0(AX), R9
 	VMOVUPS table0<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y1
 	SUBQ    $+1, R9
 	JLT     done52
 	PCALIGN $0x40
@@ -12931,14 +13497,14 @@ run54:
 	MOVQ    136(SP), R10
 	MOVQ    Tile_Ahead+0(AX), R11
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table20<>+0(SB), Y2
 	MOVQ    168(SP), R12
 	IMULQ   SI, R12
 	ADDQ    R8, R12
 	MOVQ    R12, R12
 	SUBQ    SI, R12
 	VMOVUPS table0<>+0(SB), Y3
-	VMOVUPS table15<>+0(SB), Y4
+	VMOVUPS table20<>+0(SB), Y4
 	MOVQ    168(SP), R13
 	SUBQ    $+1, R13
 	JLT     done58
@@ -12949,14 +13515,14 @@ loop57:
 	VCMPPD         $0x07, Y5, Y5, Y6
 	VCMPPD         $0x1d, Y2, Y5, Y7
 	VBLENDVPD      Y7, Y5, Y2, Y2
-	VANDPS         table18<>+0(SB), Y6, Y5
+	VANDPS         table23<>+0(SB), Y6, Y5
 	VADDPD         Y5, Y1, Y1
 	VMOVUPS        (CX), Y5
 	VADDPD         Y1, Y5, Y5
 	VCMPPD         $0x11, Y0, Y5, Y5
 	VMOVUPS        32(CX), Y6
 	VMAXPD         Y2, Y6, Y6
-	VBLENDVPD      Y5, table14<>+0(SB), Y6, Y5
+	VBLENDVPD      Y5, table19<>+0(SB), Y6, Y5
 	VMOVUPS        X5, (DI)
 	VEXTRACTF128   $0x01, Y5, (DI)(DX*1)
 	PREFETCHT0     (DI)(R11*1)
@@ -12969,7 +13535,7 @@ loop57:
 	VINSERTF128    $0x01, (R12)(DX*1), Y5, Y5
 	VCMPPD         $0x07, Y5, Y5, Y6
 	VMAXPD         Y4, Y5, Y4
-	VANDPS         table18<>+0(SB), Y6, Y5
+	VANDPS         table23<>+0(SB), Y6, Y5
 	VADDPD         Y5, Y3, Y3
 	SUBQ           SI, R12
 	ADDQ           BX, CX
@@ -12987,7 +13553,7 @@ skip56:
 	MOVQ    SI, SI
 	SUBQ    144(SP), SI
 	VMOVUPS table0<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table20<>+0(SB), Y2
 	MOVQ    168(SP), R9
 	SUBQ    $+1, R9
 	JLT     done60
@@ -13000,7 +13566,7 @@ loop59:
 	VINSERTF128    $0x01, (SI)(DX*1), Y3, Y3
 	VCMPPD         $0x07, Y3, Y3, Y4
 	VMAXPD         Y2, Y3, Y2
-	VANDPS         table18<>+0(SB), Y4, Y3
+	VANDPS         table23<>+0(SB), Y4, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           144(SP), SI
 	ADDQ           BX, CX
@@ -13060,8 +13626,8 @@ loop61:
 	JEQ     skip63
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table21<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table26<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done65
 	PCALIGN $0x40
@@ -13101,15 +13667,15 @@ run67:
 	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip69
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table21<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table26<>+0(SB), X2
 	MOVQ    208(SP), R8
 	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    184(SP), R8
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table21<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table26<>+0(SB), X4
 	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
 	JLT     done71
@@ -13119,14 +13685,14 @@ loop70:
 	VCMPPD    $0x07, X5, X5, X6
 	VCMPPD    $0x1d, X2, X5, X7
 	VBLENDVPD X7, X5, X2, X2
-	VANDPS    table25<>+0(SB), X6, X5
+	VANDPS    table30<>+0(SB), X6, X5
 	VADDPD    X5, X1, X1
 	VMOVSD    (DX), X5
 	VMOVSD    8(DX), X6
 	VADDPD    X1, X5, X5
 	VCMPPD    $0x11, X0, X5, X5
 	VMAXPD    X2, X6, X6
-	VBLENDVPD X5, table20<>+0(SB), X6, X5
+	VBLENDVPD X5, table25<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      176(SP), SI
 	ADDQ      184(SP), DI
@@ -13135,7 +13701,7 @@ loop70:
 	VMOVSD    (R8), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VMAXPD    X4, X5, X4
-	VANDPS    table25<>+0(SB), X6, X5
+	VANDPS    table30<>+0(SB), X6, X5
 	VADDPD    X5, X3, X3
 	SUBQ      184(SP), R8
 	ADDQ      BX, DX
@@ -13152,8 +13718,8 @@ skip69:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    184(SP), R8
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table21<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table26<>+0(SB), X2
 	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
 	JLT     done73
@@ -13165,7 +13731,7 @@ loop72:
 	VMOVSD (R8), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMAXPD X2, X3, X2
-	VANDPS table25<>+0(SB), X4, X3
+	VANDPS table30<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	SUBQ   184(SP), R8
 	ADDQ   BX, DX
@@ -13197,9 +13763,9 @@ done62:
 // func windowMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowMaxAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table27<>+0(SB), Z0
-	VBROADCASTSD table28<>+0(SB), Z1
-	VBROADCASTSD table31<>+0(SB), Z2
+	VBROADCASTSD table32<>+0(SB), Z0
+	VBROADCASTSD table33<>+0(SB), Z1
+	VBROADCASTSD table36<>+0(SB), Z2
 	VBROADCASTSD table3<>+0(SB), Z3
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -13977,10 +14543,10 @@ done36:
 // func windowDenseMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowDenseMaxAVX2(SB), NOSPLIT, $216-40
-	VMOVUPS table21<>+0(SB), X0
-	VMOVUPS table20<>+0(SB), X1
-	VMOVUPS table15<>+0(SB), Y2
-	VMOVUPS table14<>+0(SB), Y3
+	VMOVUPS table26<>+0(SB), X0
+	VMOVUPS table25<>+0(SB), X1
+	VMOVUPS table20<>+0(SB), Y2
+	VMOVUPS table19<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	CMPB    Tile_IsApart+0(AX), $0x00
@@ -14969,8 +15535,8 @@ done62:
 // func windowDenseMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseMaxAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table28<>+0(SB), Z0
-	VBROADCASTSD table27<>+0(SB), Z1
+	VBROADCASTSD table33<>+0(SB), Z0
+	VBROADCASTSD table32<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -15798,14 +16364,14 @@ loop12:
 	VCMPPD         $0x07, Y7, Y7, Y6
 	VCMPPD         $0x1d, Y7, Y2, Y8
 	VBLENDVPD      Y8, Y7, Y2, Y2
-	VANDPS         table18<>+0(SB), Y6, Y6
+	VANDPS         table23<>+0(SB), Y6, Y6
 	VADDPD         Y6, Y1, Y1
 	VMOVUPS        (SI), Y6
 	VADDPD         Y1, Y6, Y6
 	VCMPPD         $0x11, Y0, Y6, Y6
 	VMOVUPS        32(SI), Y7
 	VMINPD         Y2, Y7, Y7
-	VBLENDVPD      Y6, table14<>+0(SB), Y7, Y6
+	VBLENDVPD      Y6, table19<>+0(SB), Y7, Y6
 	MOVQ           R8, R12
 	CMPB           Tile_IsFarApart+0(AX), $0x00
 	JNE            skip14
@@ -15827,21 +16393,21 @@ skip14:
 	VPUNPCKHQDQ    Y8, Y7, Y7
 	VCMPPD         $0x07, Y7, Y7, Y8
 	VMINPD         Y4, Y7, Y4
-	VANDPS         table18<>+0(SB), Y8, Y7
+	VANDPS         table23<>+0(SB), Y8, Y7
 	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y5, Y5, Y7
 	VCMPPD         $0x1d, Y5, Y2, Y8
 	VBLENDVPD      Y8, Y5, Y2, Y2
-	VANDPS         table18<>+0(SB), Y7, Y5
+	VANDPS         table23<>+0(SB), Y7, Y5
 	VADDPD         Y5, Y1, Y1
 	VMOVUPS        (SI), Y5
 	VADDPD         Y1, Y5, Y5
 	VCMPPD         $0x11, Y0, Y5, Y5
 	VMOVUPS        32(SI), Y7
 	VMINPD         Y2, Y7, Y7
-	VBLENDVPD      Y5, table14<>+0(SB), Y7, Y5
+	VBLENDVPD      Y5, table19<>+0(SB), Y7, Y5
 	VPUNPCKLQDQ    Y5, Y6, Y7
 	VPUNPCKHQDQ    Y5, Y6, Y5
 	VMOVUPS        X7, (R12)
@@ -15854,7 +16420,7 @@ skip14:
 	VMOVUPS        Y4, 32(SI)
 	VCMPPD         $0x07, Y9, Y9, Y5
 	VMINPD         Y4, Y9, Y4
-	VANDPS         table18<>+0(SB), Y5, Y5
+	VANDPS         table23<>+0(SB), Y5, Y5
 	VADDPD         Y5, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -15879,14 +16445,14 @@ loop15:
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VCMPPD       $0x1d, Y5, Y2, Y7
 	VBLENDVPD    Y7, Y5, Y2, Y2
-	VANDPS       table18<>+0(SB), Y6, Y5
+	VANDPS       table23<>+0(SB), Y6, Y5
 	VADDPD       Y5, Y1, Y1
 	VMOVUPS      (SI), Y5
 	VADDPD       Y1, Y5, Y5
 	VCMPPD       $0x11, Y0, Y5, Y5
 	VMOVUPS      32(SI), Y6
 	VMINPD       Y2, Y6, Y6
-	VBLENDVPD    Y5, table14<>+0(SB), Y6, Y5
+	VBLENDVPD    Y5, table19<>+0(SB), Y6, Y5
 	VMOVSD       X5, (R8)
 	VMOVHPD      X5, (R8)(DX*1)
 	VEXTRACTF128 $0x01, Y5, X5
@@ -15905,7 +16471,7 @@ loop15:
 	VBLENDPS     $0x0f, Y5, Y6, Y5
 	VCMPPD       $0x07, Y5, Y5, Y6
 	VMINPD       Y4, Y5, Y4
-	VANDPS       table18<>+0(SB), Y6, Y5
+	VANDPS       table23<>+0(SB), Y6, Y5
 	VADDPD       Y5, Y3, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -15942,7 +16508,7 @@ loop18:
 	VPUNPCKHQDQ    Y4, Y3, Y3
 	VCMPPD         $0x07, Y3, Y3, Y4
 	VMINPD         Y2, Y3, Y2
-	VANDPS         table18<>+0(SB), Y4, Y3
+	VANDPS         table23<>+0(SB), Y4, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -15950,7 +16516,7 @@ loop18:
 	VMOVUPS        Y2, 32(SI)
 	VCMPPD         $0x07, Y5, Y5, Y3
 	VMINPD         Y2, Y5, Y2
-	VANDPS         table18<>+0(SB), Y3, Y3
+	VANDPS         table23<>+0(SB), Y3, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -15977,7 +16543,7 @@ loop20:
 	VBLENDPS     $0x0f, Y3, Y4, Y3
 	VCMPPD       $0x07, Y3, Y3, Y4
 	VMINPD       Y2, Y3, Y2
-	VANDPS       table18<>+0(SB), Y4, Y3
+	VANDPS       table23<>+0(SB), Y4, Y3
 	VADDPD       Y3, Y1, Y1
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -16113,8 +16679,8 @@ loop31:
 	VCMPPD     $0x1d, Y10, Y4, Y14
 	VBLENDVPD  Y13, Y9, Y3, Y3
 	VBLENDVPD  Y14, Y10, Y4, Y4
-	VANDPS     table18<>+0(SB), Y11, Y9
-	VANDPS     table18<>+0(SB), Y12, Y10
+	VANDPS     table23<>+0(SB), Y11, Y9
+	VANDPS     table23<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y1, Y1
 	VADDPD     Y10, Y2, Y2
 	VMOVUPS    (DX), Y9
@@ -16127,8 +16693,8 @@ loop31:
 	VMOVUPS    96(DX), Y12
 	VMINPD     Y3, Y11, Y11
 	VMINPD     Y4, Y12, Y12
-	VBLENDVPD  Y9, table14<>+0(SB), Y11, Y9
-	VBLENDVPD  Y10, table14<>+0(SB), Y12, Y10
+	VBLENDVPD  Y9, table19<>+0(SB), Y11, Y9
+	VBLENDVPD  Y10, table19<>+0(SB), Y12, Y10
 	VMOVUPS    Y9, (SI)
 	VMOVUPS    Y10, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
@@ -16145,8 +16711,8 @@ loop31:
 	VCMPPD     $0x07, Y10, Y10, Y12
 	VMINPD     Y7, Y9, Y7
 	VMINPD     Y8, Y10, Y8
-	VANDPS     table18<>+0(SB), Y11, Y9
-	VANDPS     table18<>+0(SB), Y12, Y10
+	VANDPS     table23<>+0(SB), Y11, Y9
+	VANDPS     table23<>+0(SB), Y12, Y10
 	VADDPD     Y9, Y5, Y5
 	VADDPD     Y10, Y6, Y6
 	SUBQ       R8, R12
@@ -16184,8 +16750,8 @@ loop33:
 	VCMPPD  $0x07, Y6, Y6, Y8
 	VMINPD  Y3, Y5, Y3
 	VMINPD  Y4, Y6, Y4
-	VANDPS  table18<>+0(SB), Y7, Y5
-	VANDPS  table18<>+0(SB), Y8, Y6
+	VANDPS  table23<>+0(SB), Y7, Y5
+	VANDPS  table23<>+0(SB), Y8, Y6
 	VADDPD  Y5, Y1, Y1
 	VADDPD  Y6, Y2, Y2
 	SUBQ    64(SP), R8
@@ -16311,14 +16877,14 @@ loop44:
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VCMPPD     $0x1d, Y5, Y2, Y7
 	VBLENDVPD  Y7, Y5, Y2, Y2
-	VANDPS     table18<>+0(SB), Y6, Y5
+	VANDPS     table23<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y1, Y1
 	VMOVUPS    (DX), Y5
 	VADDPD     Y1, Y5, Y5
 	VCMPPD     $0x11, Y0, Y5, Y5
 	VMOVUPS    32(DX), Y6
 	VMINPD     Y2, Y6, Y6
-	VBLENDVPD  Y5, table14<>+0(SB), Y6, Y5
+	VBLENDVPD  Y5, table19<>+0(SB), Y6, Y5
 	VMOVUPS    Y5, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	PREFETCHT0 (DI)(R9*1)
@@ -16329,7 +16895,7 @@ loop44:
 	VMOVUPS    (R12), Y5
 	VCMPPD     $0x07, Y5, Y5, Y6
 	VMINPD     Y4, Y5, Y4
-	VANDPS     table18<>+0(SB), Y6, Y5
+	VANDPS     table23<>+0(SB), Y6, Y5
 	VADDPD     Y5, Y3, Y3
 	SUBQ       R8, R12
 	ADDQ       BX, DX
@@ -16359,7 +16925,7 @@ loop46:
 	VMOVUPS (R8), Y3
 	VCMPPD  $0x07, Y3, Y3, Y4
 	VMINPD  Y2, Y3, Y2
-	VANDPS  table18<>+0(SB), Y4, Y3
+	VANDPS  table23<>+0(SB), Y4, Y3
 	VADDPD  Y3, Y1, Y1
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
@@ -16487,14 +17053,14 @@ loop57:
 	VCMPPD         $0x07, Y5, Y5, Y6
 	VCMPPD         $0x1d, Y5, Y2, Y7
 	VBLENDVPD      Y7, Y5, Y2, Y2
-	VANDPS         table18<>+0(SB), Y6, Y5
+	VANDPS         table23<>+0(SB), Y6, Y5
 	VADDPD         Y5, Y1, Y1
 	VMOVUPS        (CX), Y5
 	VADDPD         Y1, Y5, Y5
 	VCMPPD         $0x11, Y0, Y5, Y5
 	VMOVUPS        32(CX), Y6
 	VMINPD         Y2, Y6, Y6
-	VBLENDVPD      Y5, table14<>+0(SB), Y6, Y5
+	VBLENDVPD      Y5, table19<>+0(SB), Y6, Y5
 	VMOVUPS        X5, (DI)
 	VEXTRACTF128   $0x01, Y5, (DI)(DX*1)
 	PREFETCHT0     (DI)(R11*1)
@@ -16507,7 +17073,7 @@ loop57:
 	VINSERTF128    $0x01, (R12)(DX*1), Y5, Y5
 	VCMPPD         $0x07, Y5, Y5, Y6
 	VMINPD         Y4, Y5, Y4
-	VANDPS         table18<>+0(SB), Y6, Y5
+	VANDPS         table23<>+0(SB), Y6, Y5
 	VADDPD         Y5, Y3, Y3
 	SUBQ           SI, R12
 	ADDQ           BX, CX
@@ -16538,7 +17104,7 @@ loop59:
 	VINSERTF128    $0x01, (SI)(DX*1), Y3, Y3
 	VCMPPD         $0x07, Y3, Y3, Y4
 	VMINPD         Y2, Y3, Y2
-	VANDPS         table18<>+0(SB), Y4, Y3
+	VANDPS         table23<>+0(SB), Y4, Y3
 	VADDPD         Y3, Y1, Y1
 	SUBQ           144(SP), SI
 	ADDQ           BX, CX
@@ -16598,8 +17164,8 @@ loop61:
 	JEQ     skip63
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table23<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table28<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done65
 	PCALIGN $0x40
@@ -16639,15 +17205,15 @@ run67:
 	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip69
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table23<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table28<>+0(SB), X2
 	MOVQ    208(SP), R8
 	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    184(SP), R8
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table23<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table28<>+0(SB), X4
 	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
 	JLT     done71
@@ -16657,14 +17223,14 @@ loop70:
 	VCMPPD    $0x07, X5, X5, X6
 	VCMPPD    $0x1d, X5, X2, X7
 	VBLENDVPD X7, X5, X2, X2
-	VANDPS    table25<>+0(SB), X6, X5
+	VANDPS    table30<>+0(SB), X6, X5
 	VADDPD    X5, X1, X1
 	VMOVSD    (DX), X5
 	VMOVSD    8(DX), X6
 	VADDPD    X1, X5, X5
 	VCMPPD    $0x11, X0, X5, X5
 	VMINPD    X2, X6, X6
-	VBLENDVPD X5, table20<>+0(SB), X6, X5
+	VBLENDVPD X5, table25<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      176(SP), SI
 	ADDQ      184(SP), DI
@@ -16673,7 +17239,7 @@ loop70:
 	VMOVSD    (R8), X5
 	VCMPPD    $0x07, X5, X5, X6
 	VMINPD    X4, X5, X4
-	VANDPS    table25<>+0(SB), X6, X5
+	VANDPS    table30<>+0(SB), X6, X5
 	VADDPD    X5, X3, X3
 	SUBQ      184(SP), R8
 	ADDQ      BX, DX
@@ -16690,8 +17256,8 @@ skip69:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    184(SP), R8
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table23<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table28<>+0(SB), X2
 	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
 	JLT     done73
@@ -16703,7 +17269,7 @@ loop72:
 	VMOVSD (R8), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMINPD X2, X3, X2
-	VANDPS table25<>+0(SB), X4, X3
+	VANDPS table30<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	SUBQ   184(SP), R8
 	ADDQ   BX, DX
@@ -16735,9 +17301,9 @@ done62:
 // func windowMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowMinAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table32<>+0(SB), Z0
 	VBROADCASTSD table5<>+0(SB), Z1
-	VBROADCASTSD table31<>+0(SB), Z2
+	VBROADCASTSD table36<>+0(SB), Z2
 	VBROADCASTSD table3<>+0(SB), Z3
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -17515,10 +18081,10 @@ done36:
 // func windowDenseMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowDenseMinAVX2(SB), NOSPLIT, $216-40
-	VMOVUPS table23<>+0(SB), X0
-	VMOVUPS table20<>+0(SB), X1
+	VMOVUPS table28<>+0(SB), X0
+	VMOVUPS table25<>+0(SB), X1
 	VMOVUPS table2<>+0(SB), Y2
-	VMOVUPS table14<>+0(SB), Y3
+	VMOVUPS table19<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
 	CMPB    Tile_IsApart+0(AX), $0x00
@@ -18508,7 +19074,7 @@ done62:
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseMinAVX512(SB), NOSPLIT, $136-40
 	VBROADCASTSD table5<>+0(SB), Z0
-	VBROADCASTSD table27<>+0(SB), Z1
+	VBROADCASTSD table32<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
 	CMPB         Tile_IsApart+0(AX), $0x00
@@ -19337,7 +19903,7 @@ loop12:
 	VCMPPD         $0x07, Y8, Y8, Y7
 	VANDPS         Y8, Y7, Y8
 	VADDPD         Y8, Y3, Y3
-	VANDPS         table18<>+0(SB), Y7, Y7
+	VANDPS         table23<>+0(SB), Y7, Y7
 	VADDPD         Y7, Y2, Y2
 	VMOVUPS        (SI), Y7
 	VADDPD         Y2, Y7, Y7
@@ -19345,7 +19911,7 @@ loop12:
 	VCMPPD         $0x03, Y8, Y8, Y9
 	VCMPPD         $0x11, Y1, Y7, Y7
 	VORPS          Y9, Y7, Y7
-	VBLENDVPD      Y7, table14<>+0(SB), Y8, Y7
+	VBLENDVPD      Y7, table19<>+0(SB), Y8, Y7
 	MOVQ           R8, R12
 	CMPB           Tile_IsFarApart+0(AX), $0x00
 	JNE            skip14
@@ -19368,14 +19934,14 @@ skip14:
 	VCMPPD         $0x07, Y8, Y8, Y9
 	VANDPS         Y8, Y9, Y8
 	VADDPD         Y8, Y5, Y5
-	VANDPS         table18<>+0(SB), Y9, Y8
+	VANDPS         table23<>+0(SB), Y9, Y8
 	VADDPD         Y8, Y4, Y4
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
 	VCMPPD         $0x07, Y6, Y6, Y8
 	VANDPS         Y6, Y8, Y6
 	VADDPD         Y6, Y3, Y3
-	VANDPS         table18<>+0(SB), Y8, Y6
+	VANDPS         table23<>+0(SB), Y8, Y6
 	VADDPD         Y6, Y2, Y2
 	VMOVUPS        (SI), Y6
 	VADDPD         Y2, Y6, Y6
@@ -19383,7 +19949,7 @@ skip14:
 	VCMPPD         $0x03, Y8, Y8, Y9
 	VCMPPD         $0x11, Y1, Y6, Y6
 	VORPS          Y9, Y6, Y6
-	VBLENDVPD      Y6, table14<>+0(SB), Y8, Y6
+	VBLENDVPD      Y6, table19<>+0(SB), Y8, Y6
 	VPUNPCKLQDQ    Y6, Y7, Y8
 	VPUNPCKHQDQ    Y6, Y7, Y6
 	VMOVUPS        X8, (R12)
@@ -19397,7 +19963,7 @@ skip14:
 	VCMPPD         $0x07, Y10, Y10, Y6
 	VANDPS         Y10, Y6, Y7
 	VADDPD         Y7, Y5, Y5
-	VANDPS         table18<>+0(SB), Y6, Y6
+	VANDPS         table23<>+0(SB), Y6, Y6
 	VADDPD         Y6, Y4, Y4
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -19422,7 +19988,7 @@ loop15:
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VANDPS       Y6, Y7, Y6
 	VADDPD       Y6, Y3, Y3
-	VANDPS       table18<>+0(SB), Y7, Y6
+	VANDPS       table23<>+0(SB), Y7, Y6
 	VADDPD       Y6, Y2, Y2
 	VMOVUPS      (SI), Y6
 	VADDPD       Y2, Y6, Y6
@@ -19430,7 +19996,7 @@ loop15:
 	VCMPPD       $0x03, Y7, Y7, Y8
 	VCMPPD       $0x11, Y1, Y6, Y6
 	VORPS        Y8, Y6, Y6
-	VBLENDVPD    Y6, table14<>+0(SB), Y7, Y6
+	VBLENDVPD    Y6, table19<>+0(SB), Y7, Y6
 	VMOVSD       X6, (R8)
 	VMOVHPD      X6, (R8)(DX*1)
 	VEXTRACTF128 $0x01, Y6, X6
@@ -19450,7 +20016,7 @@ loop15:
 	VCMPPD       $0x07, Y6, Y6, Y7
 	VANDPS       Y6, Y7, Y6
 	VADDPD       Y6, Y5, Y5
-	VANDPS       table18<>+0(SB), Y7, Y6
+	VANDPS       table23<>+0(SB), Y7, Y6
 	VADDPD       Y6, Y4, Y4
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -19487,7 +20053,7 @@ loop18:
 	VCMPPD         $0x07, Y4, Y4, Y5
 	VANDPS         Y4, Y5, Y4
 	VADDPD         Y4, Y3, Y3
-	VANDPS         table18<>+0(SB), Y5, Y4
+	VANDPS         table23<>+0(SB), Y5, Y4
 	VADDPD         Y4, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -19496,7 +20062,7 @@ loop18:
 	VCMPPD         $0x07, Y6, Y6, Y4
 	VANDPS         Y6, Y4, Y5
 	VADDPD         Y5, Y3, Y3
-	VANDPS         table18<>+0(SB), Y4, Y4
+	VANDPS         table23<>+0(SB), Y4, Y4
 	VADDPD         Y4, Y2, Y2
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -19524,7 +20090,7 @@ loop20:
 	VCMPPD       $0x07, Y4, Y4, Y5
 	VANDPS       Y4, Y5, Y4
 	VADDPD       Y4, Y3, Y3
-	VANDPS       table18<>+0(SB), Y5, Y4
+	VANDPS       table23<>+0(SB), Y5, Y4
 	VADDPD       Y4, Y2, Y2
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -19660,8 +20226,8 @@ loop31:
 	VANDPS     Y11, Y13, Y11
 	VADDPD     Y10, Y4, Y4
 	VADDPD     Y11, Y5, Y5
-	VANDPS     table18<>+0(SB), Y12, Y10
-	VANDPS     table18<>+0(SB), Y13, Y11
+	VANDPS     table23<>+0(SB), Y12, Y10
+	VANDPS     table23<>+0(SB), Y13, Y11
 	VADDPD     Y10, Y2, Y2
 	VADDPD     Y11, Y3, Y3
 	VMOVUPS    (DX), Y10
@@ -19673,11 +20239,11 @@ loop31:
 	VCMPPD     $0x03, Y12, Y12, Y14
 	VCMPPD     $0x11, Y1, Y10, Y10
 	VORPS      Y14, Y10, Y10
-	VBLENDVPD  Y10, table14<>+0(SB), Y12, Y10
+	VBLENDVPD  Y10, table19<>+0(SB), Y12, Y10
 	VCMPPD     $0x03, Y13, Y13, Y12
 	VCMPPD     $0x11, Y1, Y11, Y11
 	VORPS      Y12, Y11, Y11
-	VBLENDVPD  Y11, table14<>+0(SB), Y13, Y11
+	VBLENDVPD  Y11, table19<>+0(SB), Y13, Y11
 	VMOVUPS    Y10, (SI)
 	VMOVUPS    Y11, 32(SI)
 	PREFETCHT0 (SI)(R11*1)
@@ -19696,8 +20262,8 @@ loop31:
 	VANDPS     Y11, Y13, Y11
 	VADDPD     Y10, Y8, Y8
 	VADDPD     Y11, Y9, Y9
-	VANDPS     table18<>+0(SB), Y12, Y10
-	VANDPS     table18<>+0(SB), Y13, Y11
+	VANDPS     table23<>+0(SB), Y12, Y10
+	VANDPS     table23<>+0(SB), Y13, Y11
 	VADDPD     Y10, Y6, Y6
 	VADDPD     Y11, Y7, Y7
 	SUBQ       R8, R12
@@ -19737,8 +20303,8 @@ loop33:
 	VANDPS  Y7, Y9, Y7
 	VADDPD  Y6, Y4, Y4
 	VADDPD  Y7, Y5, Y5
-	VANDPS  table18<>+0(SB), Y8, Y6
-	VANDPS  table18<>+0(SB), Y9, Y7
+	VANDPS  table23<>+0(SB), Y8, Y6
+	VANDPS  table23<>+0(SB), Y9, Y7
 	VADDPD  Y6, Y2, Y2
 	VADDPD  Y7, Y3, Y3
 	SUBQ    64(SP), R8
@@ -19864,7 +20430,7 @@ loop44:
 	VCMPPD     $0x07, Y6, Y6, Y7
 	VANDPS     Y6, Y7, Y6
 	VADDPD     Y6, Y3, Y3
-	VANDPS     table18<>+0(SB), Y7, Y6
+	VANDPS     table23<>+0(SB), Y7, Y6
 	VADDPD     Y6, Y2, Y2
 	VMOVUPS    (DX), Y6
 	VADDPD     Y2, Y6, Y6
@@ -19872,7 +20438,7 @@ loop44:
 	VCMPPD     $0x03, Y7, Y7, Y8
 	VCMPPD     $0x11, Y1, Y6, Y6
 	VORPS      Y8, Y6, Y6
-	VBLENDVPD  Y6, table14<>+0(SB), Y7, Y6
+	VBLENDVPD  Y6, table19<>+0(SB), Y7, Y6
 	VMOVUPS    Y6, (SI)
 	PREFETCHT0 (SI)(R11*1)
 	PREFETCHT0 (DI)(R9*1)
@@ -19884,7 +20450,7 @@ loop44:
 	VCMPPD     $0x07, Y6, Y6, Y7
 	VANDPS     Y6, Y7, Y6
 	VADDPD     Y6, Y5, Y5
-	VANDPS     table18<>+0(SB), Y7, Y6
+	VANDPS     table23<>+0(SB), Y7, Y6
 	VADDPD     Y6, Y4, Y4
 	SUBQ       R8, R12
 	ADDQ       BX, DX
@@ -19915,7 +20481,7 @@ loop46:
 	VCMPPD  $0x07, Y4, Y4, Y5
 	VANDPS  Y4, Y5, Y4
 	VADDPD  Y4, Y3, Y3
-	VANDPS  table18<>+0(SB), Y5, Y4
+	VANDPS  table23<>+0(SB), Y5, Y4
 	VADDPD  Y4, Y2, Y2
 	SUBQ    104(SP), R8
 	ADDQ    BX, DX
@@ -20043,7 +20609,7 @@ loop57:
 	VCMPPD         $0x07, Y6, Y6, Y7
 	VANDPS         Y6, Y7, Y6
 	VADDPD         Y6, Y3, Y3
-	VANDPS         table18<>+0(SB), Y7, Y6
+	VANDPS         table23<>+0(SB), Y7, Y6
 	VADDPD         Y6, Y2, Y2
 	VMOVUPS        (CX), Y6
 	VADDPD         Y2, Y6, Y6
@@ -20051,7 +20617,7 @@ loop57:
 	VCMPPD         $0x03, Y7, Y7, Y8
 	VCMPPD         $0x11, Y1, Y6, Y6
 	VORPS          Y8, Y6, Y6
-	VBLENDVPD      Y6, table14<>+0(SB), Y7, Y6
+	VBLENDVPD      Y6, table19<>+0(SB), Y7, Y6
 	VMOVUPS        X6, (DI)
 	VEXTRACTF128   $0x01, Y6, (DI)(DX*1)
 	PREFETCHT0     (DI)(R11*1)
@@ -20065,7 +20631,7 @@ loop57:
 	VCMPPD         $0x07, Y6, Y6, Y7
 	VANDPS         Y6, Y7, Y6
 	VADDPD         Y6, Y5, Y5
-	VANDPS         table18<>+0(SB), Y7, Y6
+	VANDPS         table23<>+0(SB), Y7, Y6
 	VADDPD         Y6, Y4, Y4
 	SUBQ           SI, R12
 	ADDQ           BX, CX
@@ -20097,7 +20663,7 @@ loop59:
 	VCMPPD         $0x07, Y4, Y4, Y5
 	VANDPS         Y4, Y5, Y4
 	VADDPD         Y4, Y3, Y3
-	VANDPS         table18<>+0(SB), Y5, Y4
+	VANDPS         table23<>+0(SB), Y5, Y4
 	VADDPD         Y4, Y2, Y2
 	SUBQ           144(SP), SI
 	ADDQ           BX, CX
@@ -20157,8 +20723,8 @@ loop61:
 	JEQ     skip63
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X1
 	SUBQ    $+1, R9
 	JLT     done65
 	PCALIGN $0x40
@@ -20198,15 +20764,15 @@ run67:
 	MOVQ    R8, 208(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip69
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X2
 	MOVQ    208(SP), R8
 	IMULQ   184(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    184(SP), R8
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
 	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
 	JLT     done71
@@ -20216,7 +20782,7 @@ loop70:
 	VCMPPD    $0x07, X5, X5, X6
 	VANDPS    X5, X6, X5
 	VADDPD    X5, X2, X2
-	VANDPS    table25<>+0(SB), X6, X5
+	VANDPS    table30<>+0(SB), X6, X5
 	VADDPD    X5, X1, X1
 	VMOVSD    (DX), X5
 	VMOVSD    8(DX), X6
@@ -20225,7 +20791,7 @@ loop70:
 	VCMPPD    $0x03, X6, X6, X7
 	VCMPPD    $0x11, X0, X5, X5
 	VORPS     X7, X5, X5
-	VBLENDVPD X5, table20<>+0(SB), X6, X5
+	VBLENDVPD X5, table25<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      176(SP), SI
 	ADDQ      184(SP), DI
@@ -20235,7 +20801,7 @@ loop70:
 	VCMPPD    $0x07, X5, X5, X6
 	VANDPS    X5, X6, X5
 	VADDPD    X5, X4, X4
-	VANDPS    table25<>+0(SB), X6, X5
+	VANDPS    table30<>+0(SB), X6, X5
 	VADDPD    X5, X3, X3
 	SUBQ      184(SP), R8
 	ADDQ      BX, DX
@@ -20252,8 +20818,8 @@ skip69:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    184(SP), R8
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X2
 	MOVQ    208(SP), R9
 	SUBQ    $+1, R9
 	JLT     done73
@@ -20266,7 +20832,7 @@ loop72:
 	VCMPPD $0x07, X3, X3, X4
 	VANDPS X3, X4, X3
 	VADDPD X3, X2, X2
-	VANDPS table25<>+0(SB), X4, X3
+	VANDPS table30<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	SUBQ   184(SP), R8
 	ADDQ   BX, DX
@@ -20298,8 +20864,8 @@ done62:
 // func windowSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSumAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table27<>+0(SB), Z0
-	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table32<>+0(SB), Z0
+	VBROADCASTSD table36<>+0(SB), Z1
 	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -21109,9 +21675,9 @@ done36:
 // func windowDenseSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowDenseSumAVX2(SB), NOSPLIT, $216-40
-	VMOVUPS table20<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table14<>+0(SB), Y2
+	VMOVUPS table25<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table19<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -22046,7 +22612,7 @@ done62:
 // func windowDenseSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseSumAVX512(SB), NOSPLIT, $136-40
-	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table32<>+0(SB), Z0
 	VBROADCASTSD table3<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -22800,8 +23366,8 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMOVUPS      table14<>+0(SB), Y1
-	VMOVUPS      table14<>+0(SB), Y2
+	VMOVUPS      table19<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -22842,7 +23408,7 @@ loop12:
 	VCMPPD         $0x03, Y1, Y1, Y11
 	VCMPPD         $0x11, Y0, Y2, Y2
 	VORPS          Y11, Y2, Y2
-	VBLENDVPD      Y2, table14<>+0(SB), Y1, Y1
+	VBLENDVPD      Y2, table19<>+0(SB), Y1, Y1
 	MOVQ           40(SP), R12
 	VMOVSD         X1, (R12)
 	VMOVHPD        X1, (R12)(DX*1)
@@ -22862,7 +23428,7 @@ loop12:
 	VANDPS         Y2, Y1, Y2
 	VADDPD         Y2, Y5, Y5
 	VFMADD231PD    Y2, Y2, Y6
-	VANDPS         table18<>+0(SB), Y1, Y1
+	VANDPS         table23<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y3, Y3
 	VMOVUPS        (SI), Y1
 	VADDPD         Y3, Y1, Y2
@@ -22911,7 +23477,7 @@ skip14:
 	VANDPS         Y11, Y13, Y11
 	VADDPD         Y11, Y9, Y9
 	VFMADD231PD    Y11, Y11, Y10
-	VANDPS         table18<>+0(SB), Y13, Y11
+	VANDPS         table23<>+0(SB), Y13, Y11
 	VADDPD         Y11, Y7, Y7
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -22922,7 +23488,7 @@ skip14:
 	VCMPPD         $0x03, Y1, Y1, Y11
 	VCMPPD         $0x11, Y0, Y2, Y2
 	VORPS          Y11, Y2, Y2
-	VBLENDVPD      Y2, table14<>+0(SB), Y1, Y1
+	VBLENDVPD      Y2, table19<>+0(SB), Y1, Y1
 	MOVQ           40(SP), R12
 	VMOVSD         X1, (R12)
 	VMOVHPD        X1, (R12)(DX*1)
@@ -22936,7 +23502,7 @@ skip14:
 	VANDPS         Y2, Y1, Y2
 	VADDPD         Y2, Y5, Y5
 	VFMADD231PD    Y2, Y2, Y6
-	VANDPS         table18<>+0(SB), Y1, Y1
+	VANDPS         table23<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y3, Y3
 	VMOVUPS        (SI), Y1
 	VADDPD         Y3, Y1, Y2
@@ -22971,7 +23537,7 @@ skip14:
 	VANDPS         Y12, Y11, Y12
 	VADDPD         Y12, Y9, Y9
 	VFMADD231PD    Y12, Y12, Y10
-	VANDPS         table18<>+0(SB), Y11, Y11
+	VANDPS         table23<>+0(SB), Y11, Y11
 	VADDPD         Y11, Y7, Y7
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -22993,7 +23559,7 @@ loop15:
 	VCMPPD       $0x03, Y1, Y1, Y11
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VORPS        Y11, Y2, Y2
-	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y1
+	VBLENDVPD    Y2, table19<>+0(SB), Y1, Y1
 	MOVQ         40(SP), R12
 	VMOVSD       X1, (R12)
 	VMOVHPD      X1, (R12)(DX*1)
@@ -23014,7 +23580,7 @@ loop15:
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y5, Y5
 	VFMADD231PD  Y1, Y1, Y6
-	VANDPS       table18<>+0(SB), Y2, Y1
+	VANDPS       table23<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y3, Y3
 	VMOVUPS      (SI), Y1
 	VADDPD       Y3, Y1, Y2
@@ -23056,7 +23622,7 @@ loop15:
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y9, Y9
 	VFMADD231PD  Y11, Y11, Y10
-	VANDPS       table18<>+0(SB), Y12, Y11
+	VANDPS       table23<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y7, Y7
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -23101,7 +23667,7 @@ loop18:
 	VANDPS         Y7, Y8, Y7
 	VADDPD         Y7, Y5, Y5
 	VFMADD231PD    Y7, Y7, Y6
-	VANDPS         table18<>+0(SB), Y8, Y7
+	VANDPS         table23<>+0(SB), Y8, Y7
 	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -23116,7 +23682,7 @@ loop18:
 	VANDPS         Y8, Y7, Y8
 	VADDPD         Y8, Y5, Y5
 	VFMADD231PD    Y8, Y8, Y6
-	VANDPS         table18<>+0(SB), Y7, Y7
+	VANDPS         table23<>+0(SB), Y7, Y7
 	VADDPD         Y7, Y3, Y3
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -23150,7 +23716,7 @@ loop20:
 	VANDPS       Y7, Y8, Y7
 	VADDPD       Y7, Y5, Y5
 	VFMADD231PD  Y7, Y7, Y6
-	VANDPS       table18<>+0(SB), Y8, Y7
+	VANDPS       table23<>+0(SB), Y8, Y7
 	VADDPD       Y7, Y3, Y3
 	SUBQ         16(SP), R10
 	ADDQ         DI, SI
@@ -23179,7 +23745,7 @@ join9:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y0
 	VORPS        Y3, Y0, Y0
-	VBLENDVPD    Y0, table14<>+0(SB), Y1, Y0
+	VBLENDVPD    Y0, table19<>+0(SB), Y1, Y0
 	MOVQ         40(SP), SI
 	VMOVSD       X0, (SI)
 	VMOVHPD      X0, (SI)(DX*1)
@@ -23264,8 +23830,8 @@ skip25:
 skip28:
 	VPBROADCASTQ Tile_Params+0(AX), Y0
 	VPBROADCASTQ Tile_Params+16(AX), Y1
-	VMOVUPS      table14<>+0(SB), Y1
-	VMOVUPS      table14<>+0(SB), Y2
+	VMOVUPS      table19<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y2
 	MOVQ         SI, 88(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -23304,7 +23870,7 @@ loop32:
 	VCMPPD       $0x03, Y1, Y1, Y11
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VORPS        Y11, Y2, Y2
-	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y1
+	VBLENDVPD    Y2, table19<>+0(SB), Y1, Y1
 	MOVQ         88(SP), R10
 	VMOVUPS      Y1, (R10)
 	VMOVUPS      (DI), Y1
@@ -23315,7 +23881,7 @@ loop32:
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y5, Y5
 	VFMADD231PD  Y1, Y1, Y6
-	VANDPS       table18<>+0(SB), Y2, Y1
+	VANDPS       table23<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y3, Y3
 	VMOVUPS      (DX), Y1
 	VADDPD       Y3, Y1, Y2
@@ -23355,7 +23921,7 @@ loop32:
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y9, Y9
 	VFMADD231PD  Y11, Y11, Y10
-	VANDPS       table18<>+0(SB), Y12, Y11
+	VANDPS       table23<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y7, Y7
 	SUBQ         72(SP), R8
 	ADDQ         BX, DX
@@ -23394,7 +23960,7 @@ loop34:
 	VANDPS      Y7, Y8, Y7
 	VADDPD      Y7, Y5, Y5
 	VFMADD231PD Y7, Y7, Y6
-	VANDPS      table18<>+0(SB), Y8, Y7
+	VANDPS      table23<>+0(SB), Y8, Y7
 	VADDPD      Y7, Y3, Y3
 	SUBQ        72(SP), R8
 	ADDQ        BX, DX
@@ -23423,7 +23989,7 @@ join30:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y0
 	VORPS        Y3, Y0, Y0
-	VBLENDVPD    Y0, table14<>+0(SB), Y1, Y0
+	VBLENDVPD    Y0, table19<>+0(SB), Y1, Y0
 	MOVQ         88(SP), DX
 	VMOVUPS      Y0, (DX)
 
@@ -23470,10 +24036,10 @@ loop37:
 	JEQ     skip39
 	MOVQ    DX, R8
 	MOVQ    Tile_Length+0(AX), R9
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
 	SUBQ    $+1, R9
 	JLT     done41
 	PCALIGN $0x40
@@ -23503,8 +24069,8 @@ skip39:
 skip42:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMOVUPS      table20<>+0(SB), X1
-	VMOVUPS      table20<>+0(SB), X2
+	VMOVUPS      table25<>+0(SB), X1
+	VMOVUPS      table25<>+0(SB), X2
 	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -23518,19 +24084,19 @@ run43:
 	MOVQ    R8, 152(SP)
 	CMPB    Tile_Primes+0(AX), $0x00
 	JNE     skip45
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
 	MOVQ    152(SP), R8
 	IMULQ   120(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    120(SP), R8
-	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS table6<>+0(SB), X8
-	VMOVUPS table6<>+0(SB), X9
-	VMOVUPS table6<>+0(SB), X10
+	VMOVUPS table11<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X9
+	VMOVUPS table11<>+0(SB), X10
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done47
@@ -23543,18 +24109,18 @@ loop46:
 	VCMPPD       $0x03, X1, X1, X11
 	VCMPPD       $0x11, X0, X2, X2
 	VORPS        X11, X2, X2
-	VBLENDVPD    X2, table20<>+0(SB), X1, X1
+	VBLENDVPD    X2, table25<>+0(SB), X1, X1
 	MOVQ         136(SP), R10
 	VMOVSD       X1, (R10)
 	VMOVSD       (DI), X1
 	VCMPPD       $0x07, X1, X1, X2
-	VCMPPD       $0x00, table6<>+0(SB), X3, X11
+	VCMPPD       $0x00, table11<>+0(SB), X3, X11
 	VBLENDVPD    X11, X1, X4, X4
 	VSUBPD       X4, X1, X1
 	VANDPS       X1, X2, X1
 	VADDPD       X1, X5, X5
 	VFMADD231PD  X1, X1, X6
-	VANDPS       table25<>+0(SB), X2, X1
+	VANDPS       table30<>+0(SB), X2, X1
 	VADDPD       X1, X3, X3
 	VMOVSD       (DX), X1
 	VMOVSD       8(DX), X2
@@ -23562,7 +24128,7 @@ loop46:
 	VMOVSD       24(DX), X12
 	VADDPD       X3, X1, X13
 	VMULPD       X3, X1, X14
-	VCMPPD       $0x1e, table6<>+0(SB), X14, X14
+	VCMPPD       $0x1e, table11<>+0(SB), X14, X14
 	VSUBPD       X4, X2, X2
 	VANDPS       X2, X14, X2
 	VMOVUPS      X11, X14
@@ -23574,7 +24140,7 @@ loop46:
 	VMULPD       X12, X13, X2
 	VMULPD       X1, X1, X1
 	VSUBPD       X1, X2, X1
-	VMOVUPS      table6<>+0(SB), X2
+	VMOVUPS      table11<>+0(SB), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      X13, X2
 	MOVQ         SI, 136(SP)
@@ -23586,13 +24152,13 @@ loop46:
 	VMOVSD       X10, 24(DX)
 	VMOVSD       (R8), X11
 	VCMPPD       $0x07, X11, X11, X12
-	VCMPPD       $0x00, table6<>+0(SB), X7, X13
+	VCMPPD       $0x00, table11<>+0(SB), X7, X13
 	VBLENDVPD    X13, X11, X8, X8
 	VSUBPD       X8, X11, X11
 	VANDPS       X11, X12, X11
 	VADDPD       X11, X9, X9
 	VFMADD231PD  X11, X11, X10
-	VANDPS       table25<>+0(SB), X12, X11
+	VANDPS       table30<>+0(SB), X12, X11
 	VADDPD       X11, X7, X7
 	SUBQ         120(SP), R8
 	ADDQ         BX, DX
@@ -23609,10 +24175,10 @@ skip45:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    120(SP), R8
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done49
@@ -23625,13 +24191,13 @@ loop48:
 	VMOVSD      X6, 24(DX)
 	VMOVSD      (R8), X7
 	VCMPPD      $0x07, X7, X7, X8
-	VCMPPD      $0x00, table6<>+0(SB), X3, X9
+	VCMPPD      $0x00, table11<>+0(SB), X3, X9
 	VBLENDVPD   X9, X7, X4, X4
 	VSUBPD      X4, X7, X7
 	VANDPS      X7, X8, X7
 	VADDPD      X7, X5, X5
 	VFMADD231PD X7, X7, X6
-	VANDPS      table25<>+0(SB), X8, X7
+	VANDPS      table30<>+0(SB), X8, X7
 	VADDPD      X7, X3, X3
 	SUBQ        120(SP), R8
 	ADDQ        BX, DX
@@ -23660,7 +24226,7 @@ join44:
 	VCMPPD       $0x03, X1, X1, X3
 	VCMPPD       $0x11, X0, X2, X0
 	VORPS        X3, X0, X0
-	VBLENDVPD    X0, table20<>+0(SB), X1, X0
+	VBLENDVPD    X0, table25<>+0(SB), X1, X0
 	MOVQ         136(SP), DX
 	VMOVSD       X0, (DX)
 
@@ -23677,8 +24243,8 @@ done38:
 // func windowVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowVarAVX512(SB), NOSPLIT, $160-40
-	VBROADCASTSD table31<>+0(SB), Z0
-	VBROADCASTSD table27<>+0(SB), Z1
+	VBROADCASTSD table36<>+0(SB), Z0
+	VBROADCASTSD table32<>+0(SB), Z1
 	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -24892,9 +25458,9 @@ loop2:
 skip4:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMOVUPS      table14<>+0(SB), Y2
+	VMOVUPS      table19<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
-	VMOVUPS      table14<>+0(SB), Y3
+	VMOVUPS      table19<>+0(SB), Y3
 	MOVQ         R8, 48(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -24958,7 +25524,7 @@ loop12:
 	VPBROADCASTQ   Tile_Params+48(AX), Y11
 	VFMADD231PD    Y11, Y2, Y3
 	VCMPPD         $0x03, Y3, Y3, Y2
-	VBLENDVPD      Y2, table14<>+0(SB), Y3, Y3
+	VBLENDVPD      Y2, table19<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R13
 	MOVQ           R13, 48(SP)
 	VBROADCASTF128 (R9), Y2
@@ -25013,7 +25579,7 @@ skip14:
 	VPBROADCASTQ   Tile_Params+48(AX), Y10
 	VFMADD231PD    Y10, Y2, Y3
 	VCMPPD         $0x03, Y3, Y3, Y2
-	VBLENDVPD      Y2, table14<>+0(SB), Y3, Y3
+	VBLENDVPD      Y2, table19<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R12
 	MOVQ           R12, 48(SP)
 	VSUBPD         Y4, Y11, Y2
@@ -25058,7 +25624,7 @@ loop15:
 	VPBROADCASTQ Tile_Params+48(AX), Y10
 	VFMADD231PD  Y10, Y2, Y3
 	VCMPPD       $0x03, Y3, Y3, Y2
-	VBLENDVPD    Y2, table14<>+0(SB), Y3, Y3
+	VBLENDVPD    Y2, table19<>+0(SB), Y3, Y3
 	MOVQ         40(SP), R12
 	MOVQ         R12, 48(SP)
 	VPBROADCASTQ (R9), Y2
@@ -25115,7 +25681,7 @@ skip17:
 	JMP join9
 
 skip10:
-	VMOVUPS table14<>+0(SB), Y4
+	VMOVUPS table19<>+0(SB), Y4
 	MOVQ    64(SP), R10
 	SUBQ    $+1, R10
 	JLT     done19
@@ -25334,7 +25900,7 @@ join6:
 	VPBROADCASTQ Tile_Params+48(AX), Y3
 	VFMADD231PD  Y3, Y2, Y1
 	VCMPPD       $0x03, Y1, Y1, Y2
-	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table19<>+0(SB), Y1, Y3
 	MOVQ         40(SP), SI
 	MOVQ         SI, 48(SP)
 	MOVQ         48(SP), SI
@@ -25396,9 +25962,9 @@ loop32:
 skip34:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMOVUPS      table14<>+0(SB), Y2
+	VMOVUPS      table19<>+0(SB), Y2
 	MOVQ         SI, 96(SP)
-	VMOVUPS      table14<>+0(SB), Y3
+	VMOVUPS      table19<>+0(SB), Y3
 	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -25457,7 +26023,7 @@ loop41:
 	VPBROADCASTQ Tile_Params+48(AX), Y10
 	VFMADD231PD  Y10, Y2, Y3
 	VCMPPD       $0x03, Y3, Y3, Y2
-	VBLENDVPD    Y2, table14<>+0(SB), Y3, Y3
+	VBLENDVPD    Y2, table19<>+0(SB), Y3, Y3
 	MOVQ         96(SP), R14
 	MOVQ         R14, 104(SP)
 	VMOVUPS      (DI), Y2
@@ -25504,7 +26070,7 @@ skip43:
 	JMP join39
 
 skip40:
-	VMOVUPS table14<>+0(SB), Y4
+	VMOVUPS table19<>+0(SB), Y4
 	MOVQ    120(SP), R8
 	SUBQ    $+1, R8
 	JLT     done45
@@ -25623,7 +26189,7 @@ join36:
 	VPBROADCASTQ Tile_Params+48(AX), Y3
 	VFMADD231PD  Y3, Y2, Y1
 	VCMPPD       $0x03, Y1, Y1, Y2
-	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table19<>+0(SB), Y1, Y3
 	MOVQ         96(SP), DX
 	MOVQ         DX, 104(SP)
 	MOVQ         104(SP), DX
@@ -25680,9 +26246,9 @@ loop52:
 skip54:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMOVUPS      table20<>+0(SB), X1
+	VMOVUPS      table25<>+0(SB), X1
 	MOVQ         SI, 152(SP)
-	VMOVUPS      table20<>+0(SB), X2
+	VMOVUPS      table25<>+0(SB), X2
 	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -25711,8 +26277,8 @@ skip58:
 	IMUL3Q  $0x00000010, R8, R8
 	ADDQ    144(SP), R8
 	VMOVSD  (R8), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
 	MOVQ    176(SP), R8
 	IMULQ   136(SP), R8
 	ADDQ    DI, R8
@@ -25723,8 +26289,8 @@ skip58:
 	IMUL3Q  $0x00000010, R9, R9
 	ADDQ    144(SP), R9
 	VMOVSD  X6, (R9)
-	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X8
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done62
@@ -25737,7 +26303,7 @@ loop61:
 	VPBROADCASTQ Tile_Params+48(AX), X9
 	VFMADD231PD  X9, X1, X2
 	VCMPPD       $0x03, X2, X2, X1
-	VBLENDVPD    X1, table20<>+0(SB), X2, X2
+	VBLENDVPD    X1, table25<>+0(SB), X2, X2
 	MOVQ         152(SP), R10
 	MOVQ         R10, 160(SP)
 	VMOVSD       (DI), X1
@@ -25751,7 +26317,7 @@ loop61:
 	VMULPD       X9, X0, X9
 	VMULPD       X1, X1, X1
 	VSUBPD       X1, X9, X1
-	VMOVUPS      table6<>+0(SB), X9
+	VMOVUPS      table11<>+0(SB), X9
 	VMAXPD       X1, X9, X1
 	MOVQ         SI, 152(SP)
 	ADDQ         128(SP), SI
@@ -25772,19 +26338,19 @@ done62:
 	MOVQ    176(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	JLT     skip63
-	VADDPD  table6<>+0(SB), X7, X1
-	VADDPD  table6<>+0(SB), X8, X3
+	VADDPD  table11<>+0(SB), X7, X1
+	VADDPD  table11<>+0(SB), X8, X3
 	VMULPD  X3, X0, X3
 	VMULPD  X1, X1, X1
 	VSUBPD  X1, X3, X1
-	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X3
 	VMAXPD  X1, X3, X1
 
 skip63:
 	JMP join59
 
 skip60:
-	VMOVUPS table20<>+0(SB), X3
+	VMOVUPS table25<>+0(SB), X3
 	MOVQ    176(SP), R8
 	SUBQ    $+1, R8
 	JLT     done65
@@ -25812,8 +26378,8 @@ done65:
 	IMUL3Q  $0x00000010, R9, R9
 	ADDQ    144(SP), R9
 	VMOVSD  X1, (R9)
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done68
@@ -25833,12 +26399,12 @@ loop67:
 
 done68:
 	ADDQ    $+1, R9
-	VADDPD  table6<>+0(SB), X3, X1
-	VADDPD  table6<>+0(SB), X4, X3
+	VADDPD  table11<>+0(SB), X3, X1
+	VADDPD  table11<>+0(SB), X4, X3
 	VMULPD  X3, X0, X3
 	VMULPD  X1, X1, X1
 	VSUBPD  X1, X3, X1
-	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X3
 	VMAXPD  X1, X3, X1
 	MOVQ    SI, R8
 	SUBQ    128(SP), R8
@@ -25862,8 +26428,8 @@ skip57:
 	IMUL3Q  $0x00000010, R9, R9
 	ADDQ    144(SP), R9
 	VMOVSD  X3, (R9)
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done70
@@ -25903,7 +26469,7 @@ join56:
 	VPBROADCASTQ Tile_Params+48(AX), X2
 	VFMADD231PD  X2, X1, X0
 	VCMPPD       $0x03, X0, X0, X1
-	VBLENDVPD    X1, table20<>+0(SB), X0, X2
+	VBLENDVPD    X1, table25<>+0(SB), X0, X2
 	MOVQ         152(SP), DX
 	MOVQ         DX, 160(SP)
 	MOVQ         160(SP), DX
@@ -25922,7 +26488,7 @@ done53:
 // func windowDenseVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseVarAVX512(SB), NOSPLIT, $184-40
-	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table32<>+0(SB), Z0
 	VBROADCASTSD table3<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -27276,10 +27842,10 @@ skip4:
 skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMOVUPS      table14<>+0(SB), Y1
-	VMOVUPS      table14<>+0(SB), Y2
+	VMOVUPS      table19<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y2
 	MOVQ         R9, 40(SP)
-	VMOVUPS      table14<>+0(SB), Y3
+	VMOVUPS      table19<>+0(SB), Y3
 	MOVQ         R9, 48(SP)
 	MOVQ         to+16(FP), R11
 	MOVQ         from+8(FP), R12
@@ -27325,7 +27891,7 @@ loop12:
 	VCMPPD         $0x03, Y1, Y1, Y3
 	VCMPPD         $0x11, Y0, Y2, Y2
 	VORPS          Y3, Y2, Y2
-	VBLENDVPD      Y2, table14<>+0(SB), Y1, Y3
+	VBLENDVPD      Y2, table19<>+0(SB), Y1, Y3
 	MOVQ           40(SP), R14
 	MOVQ           R14, 48(SP)
 	VBROADCASTF128 (R10), Y1
@@ -27342,7 +27908,7 @@ loop12:
 	VMOVUPS        (AX), Y12
 	VADDPD         Y2, Y12, Y12
 	VFMADD231PD    Y2, Y2, Y6
-	VANDPS         table18<>+0(SB), Y1, Y1
+	VANDPS         table23<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y4, Y4
 	VMOVUPS        (DI), Y1
 	VADDPD         Y4, Y1, Y2
@@ -27393,7 +27959,7 @@ skip14:
 	VANDPS         Y12, Y14, Y12
 	VADDPD         Y12, Y9, Y9
 	VFMADD231PD    Y12, Y12, Y10
-	VANDPS         table18<>+0(SB), Y14, Y12
+	VANDPS         table23<>+0(SB), Y14, Y12
 	VADDPD         Y12, Y7, Y7
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -27412,7 +27978,7 @@ skip14:
 	VCMPPD         $0x03, Y1, Y1, Y3
 	VCMPPD         $0x11, Y0, Y2, Y2
 	VORPS          Y3, Y2, Y2
-	VBLENDVPD      Y2, table14<>+0(SB), Y1, Y3
+	VBLENDVPD      Y2, table19<>+0(SB), Y1, Y3
 	MOVQ           40(SP), R13
 	MOVQ           R13, 48(SP)
 	VCMPPD         $0x07, Y13, Y13, Y1
@@ -27423,7 +27989,7 @@ skip14:
 	VMOVUPS        (AX), Y11
 	VADDPD         Y2, Y11, Y11
 	VFMADD231PD    Y2, Y2, Y6
-	VANDPS         table18<>+0(SB), Y1, Y1
+	VANDPS         table23<>+0(SB), Y1, Y1
 	VADDPD         Y1, Y4, Y4
 	VMOVUPS        (DI), Y1
 	VADDPD         Y4, Y1, Y2
@@ -27460,7 +28026,7 @@ skip14:
 	VANDPS         Y11, Y12, Y11
 	VADDPD         Y11, Y9, Y9
 	VFMADD231PD    Y11, Y11, Y10
-	VANDPS         table18<>+0(SB), Y12, Y11
+	VANDPS         table23<>+0(SB), Y12, Y11
 	VADDPD         Y11, Y7, Y7
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -27489,7 +28055,7 @@ loop15:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VORPS        Y3, Y2, Y2
-	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table19<>+0(SB), Y1, Y3
 	MOVQ         40(SP), R13
 	MOVQ         R13, 48(SP)
 	VPBROADCASTQ (R10), Y1
@@ -27507,7 +28073,7 @@ loop15:
 	VMOVUPS      (AX), Y11
 	VADDPD       Y1, Y11, Y11
 	VFMADD231PD  Y1, Y1, Y6
-	VANDPS       table18<>+0(SB), Y2, Y1
+	VANDPS       table23<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y4, Y4
 	VMOVUPS      (DI), Y1
 	VADDPD       Y4, Y1, Y2
@@ -27550,7 +28116,7 @@ loop15:
 	VANDPS       Y11, Y12, Y11
 	VADDPD       Y11, Y9, Y9
 	VFMADD231PD  Y11, Y11, Y10
-	VANDPS       table18<>+0(SB), Y12, Y11
+	VANDPS       table23<>+0(SB), Y12, Y11
 	VADDPD       Y11, Y7, Y7
 	SUBQ         16(SP), R11
 	ADDQ         R8, DI
@@ -27595,7 +28161,7 @@ loop18:
 	VANDPS         Y8, Y9, Y8
 	VADDPD         Y8, Y6, Y6
 	VFMADD231PD    Y8, Y8, Y7
-	VANDPS         table18<>+0(SB), Y9, Y8
+	VANDPS         table23<>+0(SB), Y9, Y8
 	VADDPD         Y8, Y4, Y4
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -27610,7 +28176,7 @@ loop18:
 	VANDPS         Y9, Y8, Y9
 	VADDPD         Y9, Y6, Y6
 	VFMADD231PD    Y9, Y9, Y7
-	VANDPS         table18<>+0(SB), Y8, Y8
+	VANDPS         table23<>+0(SB), Y8, Y8
 	VADDPD         Y8, Y4, Y4
 	SUBQ           16(SP), R11
 	ADDQ           R8, DI
@@ -27644,7 +28210,7 @@ loop20:
 	VANDPS       Y8, Y9, Y8
 	VADDPD       Y8, Y6, Y6
 	VFMADD231PD  Y8, Y8, Y7
-	VANDPS       table18<>+0(SB), Y9, Y8
+	VANDPS       table23<>+0(SB), Y9, Y8
 	VADDPD       Y8, Y4, Y4
 	SUBQ         16(SP), R11
 	ADDQ         R8, DI
@@ -27680,7 +28246,7 @@ join9:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y0
 	VORPS        Y3, Y0, Y0
-	VBLENDVPD    Y0, table14<>+0(SB), Y1, Y3
+	VBLENDVPD    Y0, table19<>+0(SB), Y1, Y3
 	MOVQ         40(SP), DI
 	MOVQ         DI, 48(SP)
 	VSQRTPD      Y3, Y0
@@ -27768,10 +28334,10 @@ skip25:
 skip28:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMOVUPS      table14<>+0(SB), Y1
-	VMOVUPS      table14<>+0(SB), Y2
+	VMOVUPS      table19<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y2
 	MOVQ         SI, 96(SP)
-	VMOVUPS      table14<>+0(SB), Y3
+	VMOVUPS      table19<>+0(SB), Y3
 	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -27813,7 +28379,7 @@ loop32:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y2
 	VORPS        Y3, Y2, Y2
-	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table19<>+0(SB), Y1, Y3
 	MOVQ         96(SP), R10
 	MOVQ         R10, 104(SP)
 	VMOVUPS      (DI), Y1
@@ -27824,7 +28390,7 @@ loop32:
 	VANDPS       Y1, Y2, Y1
 	VADDPD       Y1, Y6, Y6
 	VFMADD231PD  Y1, Y1, Y7
-	VANDPS       table18<>+0(SB), Y2, Y1
+	VANDPS       table23<>+0(SB), Y2, Y1
 	VADDPD       Y1, Y4, Y4
 	VMOVUPS      (AX), Y1
 	VADDPD       Y4, Y1, Y2
@@ -27864,7 +28430,7 @@ loop32:
 	VANDPS       Y12, Y13, Y12
 	VADDPD       Y12, Y10, Y10
 	VFMADD231PD  Y12, Y12, Y11
-	VANDPS       table18<>+0(SB), Y13, Y12
+	VANDPS       table23<>+0(SB), Y13, Y12
 	VADDPD       Y12, Y8, Y8
 	SUBQ         80(SP), R8
 	ADDQ         BX, AX
@@ -27903,7 +28469,7 @@ loop34:
 	VANDPS      Y8, Y9, Y8
 	VADDPD      Y8, Y6, Y6
 	VFMADD231PD Y8, Y8, Y7
-	VANDPS      table18<>+0(SB), Y9, Y8
+	VANDPS      table23<>+0(SB), Y9, Y8
 	VADDPD      Y8, Y4, Y4
 	SUBQ        80(SP), R8
 	ADDQ        BX, AX
@@ -27935,7 +28501,7 @@ join30:
 	VCMPPD       $0x03, Y1, Y1, Y3
 	VCMPPD       $0x11, Y0, Y2, Y0
 	VORPS        Y3, Y0, Y0
-	VBLENDVPD    Y0, table14<>+0(SB), Y1, Y3
+	VBLENDVPD    Y0, table19<>+0(SB), Y1, Y3
 	MOVQ         96(SP), AX
 	MOVQ         AX, 104(SP)
 	VSQRTPD      Y3, Y0
@@ -27985,10 +28551,10 @@ loop37:
 	JEQ     skip39
 	MOVQ    AX, R8
 	MOVQ    Tile_Length+0(CX), R9
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
 	SUBQ    $+1, R9
 	JLT     done41
 	PCALIGN $0x40
@@ -28018,10 +28584,10 @@ skip39:
 skip42:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
-	VMOVUPS      table20<>+0(SB), X1
-	VMOVUPS      table20<>+0(SB), X2
+	VMOVUPS      table25<>+0(SB), X1
+	VMOVUPS      table25<>+0(SB), X2
 	MOVQ         SI, 152(SP)
-	VMOVUPS      table20<>+0(SB), X3
+	VMOVUPS      table25<>+0(SB), X3
 	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -28035,19 +28601,19 @@ run43:
 	MOVQ    R8, 176(SP)
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip45
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
 	MOVQ    176(SP), R8
 	IMULQ   136(SP), R8
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    136(SP), R8
-	VMOVUPS table6<>+0(SB), X8
-	VMOVUPS table6<>+0(SB), X9
-	VMOVUPS table6<>+0(SB), X10
-	VMOVUPS table6<>+0(SB), X11
+	VMOVUPS table11<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X9
+	VMOVUPS table11<>+0(SB), X10
+	VMOVUPS table11<>+0(SB), X11
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done47
@@ -28063,18 +28629,18 @@ loop46:
 	VCMPPD       $0x03, X1, X1, X3
 	VCMPPD       $0x11, X0, X2, X2
 	VORPS        X3, X2, X2
-	VBLENDVPD    X2, table20<>+0(SB), X1, X3
+	VBLENDVPD    X2, table25<>+0(SB), X1, X3
 	MOVQ         152(SP), R10
 	MOVQ         R10, 160(SP)
 	VMOVSD       (DI), X1
 	VCMPPD       $0x07, X1, X1, X2
-	VCMPPD       $0x00, table6<>+0(SB), X4, X12
+	VCMPPD       $0x00, table11<>+0(SB), X4, X12
 	VBLENDVPD    X12, X1, X5, X5
 	VSUBPD       X5, X1, X1
 	VANDPS       X1, X2, X1
 	VADDPD       X1, X6, X6
 	VFMADD231PD  X1, X1, X7
-	VANDPS       table25<>+0(SB), X2, X1
+	VANDPS       table30<>+0(SB), X2, X1
 	VADDPD       X1, X4, X4
 	VMOVSD       (AX), X1
 	VMOVSD       8(AX), X2
@@ -28082,7 +28648,7 @@ loop46:
 	VMOVSD       24(AX), X13
 	VADDPD       X4, X1, X14
 	VMULPD       X4, X1, X15
-	VCMPPD       $0x1e, table6<>+0(SB), X15, X15
+	VCMPPD       $0x1e, table11<>+0(SB), X15, X15
 	VSUBPD       X5, X2, X2
 	VANDPS       X2, X15, X2
 	VMOVUPS      X12, X15
@@ -28094,7 +28660,7 @@ loop46:
 	VMULPD       X13, X14, X2
 	VMULPD       X1, X1, X1
 	VSUBPD       X1, X2, X1
-	VMOVUPS      table6<>+0(SB), X2
+	VMOVUPS      table11<>+0(SB), X2
 	VMAXPD       X1, X2, X1
 	VMOVUPS      X14, X2
 	MOVQ         SI, 152(SP)
@@ -28106,13 +28672,13 @@ loop46:
 	VMOVSD       X11, 24(AX)
 	VMOVSD       (R8), X12
 	VCMPPD       $0x07, X12, X12, X13
-	VCMPPD       $0x00, table6<>+0(SB), X8, X14
+	VCMPPD       $0x00, table11<>+0(SB), X8, X14
 	VBLENDVPD    X14, X12, X9, X9
 	VSUBPD       X9, X12, X12
 	VANDPS       X12, X13, X12
 	VADDPD       X12, X10, X10
 	VFMADD231PD  X12, X12, X11
-	VANDPS       table25<>+0(SB), X13, X12
+	VANDPS       table30<>+0(SB), X13, X12
 	VADDPD       X12, X8, X8
 	SUBQ         136(SP), R8
 	ADDQ         BX, AX
@@ -28129,10 +28695,10 @@ skip45:
 	ADDQ    DI, R8
 	MOVQ    R8, R8
 	SUBQ    136(SP), R8
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done49
@@ -28145,13 +28711,13 @@ loop48:
 	VMOVSD      X7, 24(AX)
 	VMOVSD      (R8), X8
 	VCMPPD      $0x07, X8, X8, X9
-	VCMPPD      $0x00, table6<>+0(SB), X4, X10
+	VCMPPD      $0x00, table11<>+0(SB), X4, X10
 	VBLENDVPD   X10, X8, X5, X5
 	VSUBPD      X5, X8, X8
 	VANDPS      X8, X9, X8
 	VADDPD      X8, X6, X6
 	VFMADD231PD X8, X8, X7
-	VANDPS      table25<>+0(SB), X9, X8
+	VANDPS      table30<>+0(SB), X9, X8
 	VADDPD      X8, X4, X4
 	SUBQ        136(SP), R8
 	ADDQ        BX, AX
@@ -28183,7 +28749,7 @@ join44:
 	VCMPPD       $0x03, X1, X1, X3
 	VCMPPD       $0x11, X0, X2, X0
 	VORPS        X3, X0, X0
-	VBLENDVPD    X0, table20<>+0(SB), X1, X3
+	VBLENDVPD    X0, table25<>+0(SB), X1, X3
 	MOVQ         152(SP), AX
 	MOVQ         AX, 160(SP)
 	VSQRTPD      X3, X0
@@ -28203,7 +28769,7 @@ done38:
 // func windowStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowStdAVX512(SB), NOSPLIT, $184-40
-	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table32<>+0(SB), Z0
 	VBROADCASTSD table3<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -28360,7 +28926,7 @@ loop12:
 	VADDPD          Z3, Z8, Z8
 	VFMADD231PD     Z3, Z3, Z9
 	VMOVUPS         Z1, Z3
-	VPBLENDMQ.BCST  table31<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST  table36<>+0(SB), Z3, K1, Z3
 	VADDPD          Z3, Z6, Z6
 	VMOVUPS         (SI), Z3
 	VADDPD          Z6, Z3, Z4
@@ -28419,7 +28985,7 @@ skip14:
 	VADDPD          Z15, Z12, Z12
 	VFMADD231PD     Z15, Z15, Z13
 	VMOVUPS         Z1, Z15
-	VPBLENDMQ.BCST  table31<>+0(SB), Z15, K1, Z15
+	VPBLENDMQ.BCST  table36<>+0(SB), Z15, K1, Z15
 	VADDPD          Z15, Z10, Z10
 	SUBQ            16(SP), R10
 	ADDQ            DI, SI
@@ -28455,7 +29021,7 @@ skip14:
 	VADDPD          Z3, Z8, Z8
 	VFMADD231PD     Z3, Z3, Z9
 	VMOVUPS         Z1, Z3
-	VPBLENDMQ.BCST  table31<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST  table36<>+0(SB), Z3, K1, Z3
 	VADDPD          Z3, Z6, Z6
 	VMOVUPS         (SI), Z3
 	VADDPD          Z6, Z3, Z4
@@ -28493,7 +29059,7 @@ skip14:
 	VADDPD          Z14, Z12, Z12
 	VFMADD231PD     Z14, Z14, Z13
 	VMOVUPS         Z1, Z14
-	VPBLENDMQ.BCST  table31<>+0(SB), Z14, K1, Z14
+	VPBLENDMQ.BCST  table36<>+0(SB), Z14, K1, Z14
 	VADDPD          Z14, Z10, Z10
 	SUBQ            16(SP), R10
 	ADDQ            DI, SI
@@ -28555,7 +29121,7 @@ loop15:
 	VADDPD         Z3, Z8, Z8
 	VFMADD231PD    Z3, Z3, Z9
 	VMOVUPS        Z1, Z3
-	VPBLENDMQ.BCST table31<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST table36<>+0(SB), Z3, K1, Z3
 	VADDPD         Z3, Z6, Z6
 	VMOVUPS        (SI), Z3
 	VADDPD         Z6, Z3, Z4
@@ -28607,7 +29173,7 @@ loop15:
 	VADDPD         Z14, Z12, Z12
 	VFMADD231PD    Z14, Z14, Z13
 	VMOVUPS        Z1, Z14
-	VPBLENDMQ.BCST table31<>+0(SB), Z14, K1, Z14
+	VPBLENDMQ.BCST table36<>+0(SB), Z14, K1, Z14
 	VADDPD         Z14, Z10, Z10
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -28659,7 +29225,7 @@ loop18:
 	VADDPD          Z10, Z8, Z8
 	VFMADD231PD     Z10, Z10, Z9
 	VMOVUPS         Z1, Z10
-	VPBLENDMQ.BCST  table31<>+0(SB), Z10, K1, Z10
+	VPBLENDMQ.BCST  table36<>+0(SB), Z10, K1, Z10
 	VADDPD          Z10, Z6, Z6
 	SUBQ            16(SP), R10
 	ADDQ            DI, SI
@@ -28676,7 +29242,7 @@ loop18:
 	VADDPD          Z10, Z8, Z8
 	VFMADD231PD     Z10, Z10, Z9
 	VMOVUPS         Z1, Z10
-	VPBLENDMQ.BCST  table31<>+0(SB), Z10, K1, Z10
+	VPBLENDMQ.BCST  table36<>+0(SB), Z10, K1, Z10
 	VADDPD          Z10, Z6, Z6
 	SUBQ            16(SP), R10
 	ADDQ            DI, SI
@@ -28718,7 +29284,7 @@ loop20:
 	VADDPD         Z10, Z8, Z8
 	VFMADD231PD    Z10, Z10, Z9
 	VMOVUPS        Z1, Z10
-	VPBLENDMQ.BCST table31<>+0(SB), Z10, K1, Z10
+	VPBLENDMQ.BCST table36<>+0(SB), Z10, K1, Z10
 	VADDPD         Z10, Z6, Z6
 	SUBQ           16(SP), R10
 	ADDQ           DI, SI
@@ -28946,8 +29512,8 @@ loop32:
 	VFMADD231PD    Z3, Z3, Z15
 	VFMADD231PD    Z4, Z4, Z16
 	VMOVUPS        Z1, Z3
-	VPBLENDMQ.BCST table31<>+0(SB), Z3, K1, Z4
-	VPBLENDMQ.BCST table31<>+0(SB), Z3, K2, Z3
+	VPBLENDMQ.BCST table36<>+0(SB), Z3, K1, Z4
+	VPBLENDMQ.BCST table36<>+0(SB), Z3, K2, Z3
 	VADDPD         Z4, Z9, Z9
 	VADDPD         Z3, Z10, Z10
 	VMOVUPS        (DX), Z3
@@ -29023,8 +29589,8 @@ loop32:
 	VFMADD231PD    Z25, Z25, Z23
 	VFMADD231PD    Z26, Z26, Z24
 	VMOVUPS        Z1, Z25
-	VPBLENDMQ.BCST table31<>+0(SB), Z25, K1, Z26
-	VPBLENDMQ.BCST table31<>+0(SB), Z25, K2, Z25
+	VPBLENDMQ.BCST table36<>+0(SB), Z25, K1, Z26
+	VPBLENDMQ.BCST table36<>+0(SB), Z25, K2, Z25
 	VADDPD         Z26, Z17, Z17
 	VADDPD         Z25, Z18, Z18
 	SUBQ           80(SP), R8
@@ -29081,8 +29647,8 @@ loop34:
 	VFMADD231PD    Z17, Z17, Z15
 	VFMADD231PD    Z18, Z18, Z16
 	VMOVUPS        Z1, Z17
-	VPBLENDMQ.BCST table31<>+0(SB), Z17, K1, Z18
-	VPBLENDMQ.BCST table31<>+0(SB), Z17, K2, Z17
+	VPBLENDMQ.BCST table36<>+0(SB), Z17, K1, Z18
+	VPBLENDMQ.BCST table36<>+0(SB), Z17, K2, Z17
 	VADDPD         Z18, Z9, Z9
 	VADDPD         Z17, Z10, Z10
 	SUBQ           80(SP), R8
@@ -29267,7 +29833,7 @@ loop46:
 	VADDPD         Z3, Z8, Z8
 	VFMADD231PD    Z3, Z3, Z9
 	VMOVUPS        Z1, Z3
-	VPBLENDMQ.BCST table31<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST table36<>+0(SB), Z3, K1, Z3
 	VADDPD         Z3, Z6, Z6
 	VMOVUPS        (DX), Z3
 	VADDPD         Z6, Z3, Z4
@@ -29310,7 +29876,7 @@ loop46:
 	VADDPD         Z14, Z12, Z12
 	VFMADD231PD    Z14, Z14, Z13
 	VMOVUPS        Z1, Z14
-	VPBLENDMQ.BCST table31<>+0(SB), Z14, K1, Z14
+	VPBLENDMQ.BCST table36<>+0(SB), Z14, K1, Z14
 	VADDPD         Z14, Z10, Z10
 	SUBQ           136(SP), R8
 	ADDQ           BX, DX
@@ -29351,7 +29917,7 @@ loop48:
 	VADDPD         Z10, Z8, Z8
 	VFMADD231PD    Z10, Z10, Z9
 	VMOVUPS        Z1, Z10
-	VPBLENDMQ.BCST table31<>+0(SB), Z10, K1, Z10
+	VPBLENDMQ.BCST table36<>+0(SB), Z10, K1, Z10
 	VADDPD         Z10, Z6, Z6
 	SUBQ           136(SP), R8
 	ADDQ           BX, DX
@@ -29461,9 +30027,9 @@ loop2:
 skip4:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMOVUPS      table14<>+0(SB), Y2
+	VMOVUPS      table19<>+0(SB), Y2
 	MOVQ         R8, 40(SP)
-	VMOVUPS      table14<>+0(SB), Y3
+	VMOVUPS      table19<>+0(SB), Y3
 	MOVQ         R8, 48(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -29528,7 +30094,7 @@ loop12:
 	VPBROADCASTQ   Tile_Params+48(AX), Y11
 	VFMADD231PD    Y11, Y2, Y3
 	VCMPPD         $0x03, Y3, Y3, Y2
-	VBLENDVPD      Y2, table14<>+0(SB), Y3, Y3
+	VBLENDVPD      Y2, table19<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R13
 	MOVQ           R13, 48(SP)
 	VBROADCASTF128 (R9), Y2
@@ -29584,7 +30150,7 @@ skip14:
 	VPBROADCASTQ   Tile_Params+48(AX), Y10
 	VFMADD231PD    Y10, Y2, Y3
 	VCMPPD         $0x03, Y3, Y3, Y2
-	VBLENDVPD      Y2, table14<>+0(SB), Y3, Y3
+	VBLENDVPD      Y2, table19<>+0(SB), Y3, Y3
 	MOVQ           40(SP), R12
 	MOVQ           R12, 48(SP)
 	VSUBPD         Y4, Y11, Y2
@@ -29630,7 +30196,7 @@ loop15:
 	VPBROADCASTQ Tile_Params+48(AX), Y10
 	VFMADD231PD  Y10, Y2, Y3
 	VCMPPD       $0x03, Y3, Y3, Y2
-	VBLENDVPD    Y2, table14<>+0(SB), Y3, Y3
+	VBLENDVPD    Y2, table19<>+0(SB), Y3, Y3
 	MOVQ         40(SP), R12
 	MOVQ         R12, 48(SP)
 	VPBROADCASTQ (R9), Y2
@@ -29687,7 +30253,7 @@ skip17:
 	JMP join9
 
 skip10:
-	VMOVUPS table14<>+0(SB), Y4
+	VMOVUPS table19<>+0(SB), Y4
 	MOVQ    64(SP), R10
 	SUBQ    $+1, R10
 	JLT     done19
@@ -29907,7 +30473,7 @@ join6:
 	VPBROADCASTQ Tile_Params+48(AX), Y3
 	VFMADD231PD  Y3, Y2, Y1
 	VCMPPD       $0x03, Y1, Y1, Y2
-	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table19<>+0(SB), Y1, Y3
 	MOVQ         40(SP), SI
 	MOVQ         SI, 48(SP)
 	VSQRTPD      Y3, Y1
@@ -29970,9 +30536,9 @@ loop32:
 skip34:
 	VPBROADCASTQ Tile_Params+0(AX), Y1
 	VPBROADCASTQ Tile_Params+16(AX), Y2
-	VMOVUPS      table14<>+0(SB), Y2
+	VMOVUPS      table19<>+0(SB), Y2
 	MOVQ         SI, 96(SP)
-	VMOVUPS      table14<>+0(SB), Y3
+	VMOVUPS      table19<>+0(SB), Y3
 	MOVQ         SI, 104(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -30032,7 +30598,7 @@ loop41:
 	VPBROADCASTQ Tile_Params+48(AX), Y10
 	VFMADD231PD  Y10, Y2, Y3
 	VCMPPD       $0x03, Y3, Y3, Y2
-	VBLENDVPD    Y2, table14<>+0(SB), Y3, Y3
+	VBLENDVPD    Y2, table19<>+0(SB), Y3, Y3
 	MOVQ         96(SP), R14
 	MOVQ         R14, 104(SP)
 	VMOVUPS      (DI), Y2
@@ -30079,7 +30645,7 @@ skip43:
 	JMP join39
 
 skip40:
-	VMOVUPS table14<>+0(SB), Y4
+	VMOVUPS table19<>+0(SB), Y4
 	MOVQ    120(SP), R8
 	SUBQ    $+1, R8
 	JLT     done45
@@ -30199,7 +30765,7 @@ join36:
 	VPBROADCASTQ Tile_Params+48(AX), Y3
 	VFMADD231PD  Y3, Y2, Y1
 	VCMPPD       $0x03, Y1, Y1, Y2
-	VBLENDVPD    Y2, table14<>+0(SB), Y1, Y3
+	VBLENDVPD    Y2, table19<>+0(SB), Y1, Y3
 	MOVQ         96(SP), DX
 	MOVQ         DX, 104(SP)
 	VSQRTPD      Y3, Y1
@@ -30257,9 +30823,9 @@ loop52:
 skip54:
 	VPBROADCASTQ Tile_Params+0(AX), X0
 	VPBROADCASTQ Tile_Params+16(AX), X1
-	VMOVUPS      table20<>+0(SB), X1
+	VMOVUPS      table25<>+0(SB), X1
 	MOVQ         SI, 152(SP)
-	VMOVUPS      table20<>+0(SB), X2
+	VMOVUPS      table25<>+0(SB), X2
 	MOVQ         SI, 160(SP)
 	MOVQ         to+16(FP), R8
 	MOVQ         from+8(FP), R9
@@ -30288,8 +30854,8 @@ skip58:
 	IMUL3Q  $0x00000010, R8, R8
 	ADDQ    144(SP), R8
 	VMOVSD  (R8), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
 	MOVQ    176(SP), R8
 	IMULQ   136(SP), R8
 	ADDQ    DI, R8
@@ -30300,8 +30866,8 @@ skip58:
 	IMUL3Q  $0x00000010, R9, R9
 	ADDQ    144(SP), R9
 	VMOVSD  X6, (R9)
-	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X8
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done62
@@ -30315,7 +30881,7 @@ loop61:
 	VPBROADCASTQ Tile_Params+48(AX), X9
 	VFMADD231PD  X9, X1, X2
 	VCMPPD       $0x03, X2, X2, X1
-	VBLENDVPD    X1, table20<>+0(SB), X2, X2
+	VBLENDVPD    X1, table25<>+0(SB), X2, X2
 	MOVQ         152(SP), R10
 	MOVQ         R10, 160(SP)
 	VMOVSD       (DI), X1
@@ -30329,7 +30895,7 @@ loop61:
 	VMULPD       X9, X0, X9
 	VMULPD       X1, X1, X1
 	VSUBPD       X1, X9, X1
-	VMOVUPS      table6<>+0(SB), X9
+	VMOVUPS      table11<>+0(SB), X9
 	VMAXPD       X1, X9, X1
 	MOVQ         SI, 152(SP)
 	ADDQ         128(SP), SI
@@ -30350,19 +30916,19 @@ done62:
 	MOVQ    176(SP), R8
 	CMPQ    R8, Tile_Length+0(AX)
 	JLT     skip63
-	VADDPD  table6<>+0(SB), X7, X1
-	VADDPD  table6<>+0(SB), X8, X3
+	VADDPD  table11<>+0(SB), X7, X1
+	VADDPD  table11<>+0(SB), X8, X3
 	VMULPD  X3, X0, X3
 	VMULPD  X1, X1, X1
 	VSUBPD  X1, X3, X1
-	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X3
 	VMAXPD  X1, X3, X1
 
 skip63:
 	JMP join59
 
 skip60:
-	VMOVUPS table20<>+0(SB), X3
+	VMOVUPS table25<>+0(SB), X3
 	MOVQ    176(SP), R8
 	SUBQ    $+1, R8
 	JLT     done65
@@ -30390,8 +30956,8 @@ done65:
 	IMUL3Q  $0x00000010, R9, R9
 	ADDQ    144(SP), R9
 	VMOVSD  X1, (R9)
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done68
@@ -30411,12 +30977,12 @@ loop67:
 
 done68:
 	ADDQ    $+1, R9
-	VADDPD  table6<>+0(SB), X3, X1
-	VADDPD  table6<>+0(SB), X4, X3
+	VADDPD  table11<>+0(SB), X3, X1
+	VADDPD  table11<>+0(SB), X4, X3
 	VMULPD  X3, X0, X3
 	VMULPD  X1, X1, X1
 	VSUBPD  X1, X3, X1
-	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X3
 	VMAXPD  X1, X3, X1
 	MOVQ    SI, R8
 	SUBQ    128(SP), R8
@@ -30440,8 +31006,8 @@ skip57:
 	IMUL3Q  $0x00000010, R9, R9
 	ADDQ    144(SP), R9
 	VMOVSD  X3, (R9)
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
 	MOVQ    176(SP), R9
 	SUBQ    $+1, R9
 	JLT     done70
@@ -30482,7 +31048,7 @@ join56:
 	VPBROADCASTQ Tile_Params+48(AX), X2
 	VFMADD231PD  X2, X1, X0
 	VCMPPD       $0x03, X0, X0, X1
-	VBLENDVPD    X1, table20<>+0(SB), X0, X2
+	VBLENDVPD    X1, table25<>+0(SB), X0, X2
 	MOVQ         152(SP), DX
 	MOVQ         DX, 160(SP)
 	VSQRTPD      X2, X0
@@ -30502,7 +31068,7 @@ done53:
 // func windowDenseStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseStdAVX512(SB), NOSPLIT, $184-40
-	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table32<>+0(SB), Z0
 	VBROADCASTSD table3<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -31954,7 +32520,7 @@ loop12:
 	VADDPD         Y10, Y12, Y12
 	VFMADD231PD    Y10, Y10, Y4
 	VFMADD231PD    Y10, Y8, Y5
-	VANDPS         table18<>+0(SB), Y9, Y8
+	VANDPS         table23<>+0(SB), Y9, Y8
 	VADDPD         Y8, Y1, Y1
 	VMOVUPS        (DI), Y8
 	VADDPD         Y1, Y8, Y8
@@ -32002,7 +32568,7 @@ loop12:
 	VCMPPD         $0x03, Y9, Y9, Y10
 	VCMPPD         $0x11, Y0, Y8, Y8
 	VORPS          Y10, Y8, Y8
-	VBLENDVPD      Y8, table14<>+0(SB), Y9, Y8
+	VBLENDVPD      Y8, table19<>+0(SB), Y9, Y8
 	MOVQ           R9, R13
 	CMPB           Tile_IsFarApart+0(CX), $0x00
 	JNE            skip14
@@ -32037,7 +32603,7 @@ skip14:
 	VADDPD       Y7, Y11, Y11
 	VFMADD231PD  Y7, Y7, Y4
 	VFMADD231PD  Y7, Y6, Y5
-	VANDPS       table18<>+0(SB), Y9, Y6
+	VANDPS       table23<>+0(SB), Y9, Y6
 	VADDPD       Y6, Y1, Y1
 	VMOVUPS      (DI), Y6
 	VADDPD       Y1, Y6, Y6
@@ -32085,7 +32651,7 @@ skip14:
 	VCMPPD       $0x03, Y7, Y7, Y9
 	VCMPPD       $0x11, Y0, Y6, Y6
 	VORPS        Y9, Y6, Y6
-	VBLENDVPD    Y6, table14<>+0(SB), Y7, Y6
+	VBLENDVPD    Y6, table19<>+0(SB), Y7, Y6
 	VPUNPCKLQDQ  Y6, Y8, Y7
 	VPUNPCKHQDQ  Y6, Y8, Y6
 	VMOVUPS      X7, (R13)
@@ -32140,7 +32706,7 @@ loop15:
 	VADDPD       Y7, Y10, Y10
 	VFMADD231PD  Y7, Y7, Y4
 	VFMADD231PD  Y7, Y6, Y5
-	VANDPS       table18<>+0(SB), Y8, Y6
+	VANDPS       table23<>+0(SB), Y8, Y6
 	VADDPD       Y6, Y1, Y1
 	VMOVUPS      (DI), Y6
 	VADDPD       Y1, Y6, Y6
@@ -32188,7 +32754,7 @@ loop15:
 	VCMPPD       $0x03, Y7, Y7, Y8
 	VCMPPD       $0x11, Y0, Y6, Y6
 	VORPS        Y8, Y6, Y6
-	VBLENDVPD    Y6, table14<>+0(SB), Y7, Y6
+	VBLENDVPD    Y6, table19<>+0(SB), Y7, Y6
 	VMOVSD       X6, (R9)
 	VMOVHPD      X6, (R9)(BX*1)
 	VEXTRACTF128 $0x01, Y6, X6
@@ -32262,7 +32828,7 @@ loop19:
 	VADDPD         Y10, Y6, Y6
 	VFMADD231PD    Y10, Y10, Y7
 	VFMADD231PD    Y10, Y9, Y8
-	VANDPS         table18<>+0(SB), Y12, Y9
+	VANDPS         table23<>+0(SB), Y12, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -32291,7 +32857,7 @@ loop19:
 	VADDPD         Y11, Y6, Y6
 	VFMADD231PD    Y11, Y11, Y7
 	VFMADD231PD    Y11, Y10, Y8
-	VANDPS         table18<>+0(SB), Y9, Y9
+	VANDPS         table23<>+0(SB), Y9, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -32345,7 +32911,7 @@ loop21:
 	VADDPD       Y10, Y6, Y6
 	VFMADD231PD  Y10, Y10, Y7
 	VFMADD231PD  Y10, Y9, Y8
-	VANDPS       table18<>+0(SB), Y11, Y9
+	VANDPS       table23<>+0(SB), Y11, Y9
 	VADDPD       Y9, Y1, Y1
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -32421,7 +32987,7 @@ loop24:
 	VADDPD         Y10, Y6, Y6
 	VFMADD231PD    Y10, Y10, Y7
 	VFMADD231PD    Y10, Y9, Y8
-	VANDPS         table18<>+0(SB), Y12, Y9
+	VANDPS         table23<>+0(SB), Y12, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -32450,7 +33016,7 @@ loop24:
 	VADDPD         Y11, Y6, Y6
 	VFMADD231PD    Y11, Y11, Y7
 	VFMADD231PD    Y11, Y10, Y8
-	VANDPS         table18<>+0(SB), Y9, Y9
+	VANDPS         table23<>+0(SB), Y9, Y9
 	VADDPD         Y9, Y1, Y1
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -32504,7 +33070,7 @@ loop26:
 	VADDPD       Y10, Y6, Y6
 	VFMADD231PD  Y10, Y10, Y7
 	VFMADD231PD  Y10, Y9, Y8
-	VANDPS       table18<>+0(SB), Y11, Y9
+	VANDPS       table23<>+0(SB), Y11, Y9
 	VADDPD       Y9, Y1, Y1
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -32670,7 +33236,7 @@ loop37:
 	VADDPD       Y9, Y11, Y11
 	VFMADD231PD  Y9, Y9, Y6
 	VFMADD231PD  Y9, Y8, Y7
-	VANDPS       table18<>+0(SB), Y10, Y8
+	VANDPS       table23<>+0(SB), Y10, Y8
 	VADDPD       Y8, Y1, Y1
 	VMOVUPS      (BX), Y8
 	VADDPD       Y1, Y8, Y8
@@ -32716,7 +33282,7 @@ loop37:
 	VCMPPD       $0x03, Y9, Y9, Y10
 	VCMPPD       $0x11, Y0, Y8, Y8
 	VORPS        Y10, Y8, Y8
-	VBLENDVPD    Y8, table14<>+0(SB), Y9, Y8
+	VBLENDVPD    Y8, table19<>+0(SB), Y9, Y8
 	VMOVUPS      Y8, (DI)
 	MOVQ         Tile_Ahead+0(CX), R11
 	PREFETCHT0   (DI)(R11*1)
@@ -32780,7 +33346,7 @@ loop40:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table18<>+0(SB), Y11, Y9
+	VANDPS      table23<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	SUBQ        88(SP), R10
 	SUBQ        96(SP), R11
@@ -32844,7 +33410,7 @@ loop42:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table18<>+0(SB), Y11, Y9
+	VANDPS      table23<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	SUBQ        88(SP), R10
 	SUBQ        96(SP), R11
@@ -32922,14 +33488,14 @@ loop44:
 	JEQ     skip46
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
 	SUBQ    $+1, R11
 	JLT     done48
 	PCALIGN $0x40
@@ -32977,15 +33543,15 @@ run50:
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip52
 	MOVQ    BX, 184(SP)
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X1
 	VMOVUPS X1, 160(AX)
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
 	MOVQ    176(SP), R10
 	SUBQ    $+1, R10
 	JLT     done54
@@ -32996,21 +33562,21 @@ loop53:
 	VCMPPD       $0x07, X7, X7, X9
 	VCMPPD       $0x07, X8, X8, X10
 	VANDPS       X10, X9, X9
-	VCMPPD       $0x00, table6<>+0(SB), X0, X10
+	VCMPPD       $0x00, table11<>+0(SB), X0, X10
 	VMOVUPS      160(AX), X11
 	VBLENDVPD    X10, X7, X11, X11
 	VSUBPD       X11, X7, X7
 	VANDPS       X7, X9, X7
 	VADDPD       X7, X1, X1
 	VFMADD231PD  X7, X7, X2
-	VCMPPD       $0x00, table6<>+0(SB), X0, X10
+	VCMPPD       $0x00, table11<>+0(SB), X0, X10
 	VBLENDVPD    X10, X8, X3, X3
 	VSUBPD       X3, X8, X8
 	VANDPS       X8, X9, X8
 	VADDPD       X8, X4, X4
 	VFMADD231PD  X8, X8, X5
 	VFMADD231PD  X8, X7, X6
-	VANDPS       table25<>+0(SB), X9, X7
+	VANDPS       table30<>+0(SB), X9, X7
 	VADDPD       X7, X0, X0
 	VMOVSD       (BX), X7
 	VMOVSD       8(BX), X8
@@ -33024,7 +33590,7 @@ loop53:
 	VADDPD       X0, X7, X15
 	VMOVUPS      X15, 224(AX)
 	VMULPD       X0, X7, X15
-	VCMPPD       $0x1e, table6<>+0(SB), X15, X15
+	VCMPPD       $0x1e, table11<>+0(SB), X15, X15
 	VSUBPD       X11, X8, X8
 	VMOVUPS      X11, 160(AX)
 	VANDPS       X8, X15, X8
@@ -33035,7 +33601,7 @@ loop53:
 	VADDPD       X9, X11, X9
 	VFMADD231PD  X8, X9, X10
 	VMULPD       X0, X7, X9
-	VCMPPD       $0x1e, table6<>+0(SB), X9, X9
+	VCMPPD       $0x1e, table11<>+0(SB), X9, X9
 	VSUBPD       X3, X12, X10
 	VANDPS       X10, X9, X9
 	VMOVUPS      X13, X10
@@ -33056,15 +33622,15 @@ loop53:
 	VSUBPD       X10, X8, X10
 	VMULPD       X10, X8, X10
 	VDIVPD       X10, X9, X9
-	VMULPD       table6<>+0(SB), X15, X10
-	VMULPD       table6<>+0(SB), X7, X7
+	VMULPD       table11<>+0(SB), X15, X10
+	VMULPD       table11<>+0(SB), X7, X7
 	VADDPD       X7, X10, X7
 	VADDPD       X7, X9, X7
 	VCMPPD       $0x03, X7, X7, X9
 	VMOVUPS      128(AX), X10
 	VCMPPD       $0x11, X10, X8, X8
 	VORPS        X9, X8, X8
-	VBLENDVPD    X8, table20<>+0(SB), X7, X7
+	VBLENDVPD    X8, table25<>+0(SB), X7, X7
 	VMOVSD       X7, (DI)
 	ADDQ         136(SP), DI
 	ADDQ         144(SP), R8
@@ -33083,14 +33649,14 @@ done54:
 	SUBQ    144(SP), R10
 	MOVQ    R9, R11
 	SUBQ    152(SP), R11
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
 	MOVQ    176(SP), R12
 	SUBQ    $+1, R12
 	JLT     done57
@@ -33109,20 +33675,20 @@ loop56:
 	VCMPPD      $0x07, X8, X8, X10
 	VCMPPD      $0x07, X9, X9, X11
 	VANDPS      X11, X10, X10
-	VCMPPD      $0x00, table6<>+0(SB), X0, X11
+	VCMPPD      $0x00, table11<>+0(SB), X0, X11
 	VBLENDVPD   X11, X8, X1, X1
 	VSUBPD      X1, X8, X8
 	VANDPS      X8, X10, X8
 	VADDPD      X8, X2, X2
 	VFMADD231PD X8, X8, X3
-	VCMPPD      $0x00, table6<>+0(SB), X0, X11
+	VCMPPD      $0x00, table11<>+0(SB), X0, X11
 	VBLENDVPD   X11, X9, X4, X4
 	VSUBPD      X4, X9, X9
 	VANDPS      X9, X10, X9
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table25<>+0(SB), X10, X8
+	VANDPS      table30<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	SUBQ        144(SP), R10
 	SUBQ        152(SP), R11
@@ -33147,14 +33713,14 @@ skip52:
 	SUBQ    144(SP), R10
 	MOVQ    R11, R11
 	SUBQ    152(SP), R11
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
 	MOVQ    176(SP), R12
 	SUBQ    $+1, R12
 	JLT     done59
@@ -33173,20 +33739,20 @@ loop58:
 	VCMPPD      $0x07, X8, X8, X10
 	VCMPPD      $0x07, X9, X9, X11
 	VANDPS      X11, X10, X10
-	VCMPPD      $0x00, table6<>+0(SB), X0, X11
+	VCMPPD      $0x00, table11<>+0(SB), X0, X11
 	VBLENDVPD   X11, X8, X1, X1
 	VSUBPD      X1, X8, X8
 	VANDPS      X8, X10, X8
 	VADDPD      X8, X2, X2
 	VFMADD231PD X8, X8, X3
-	VCMPPD      $0x00, table6<>+0(SB), X0, X11
+	VCMPPD      $0x00, table11<>+0(SB), X0, X11
 	VBLENDVPD   X11, X9, X4, X4
 	VSUBPD      X4, X9, X9
 	VANDPS      X9, X10, X9
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table25<>+0(SB), X10, X8
+	VANDPS      table30<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	SUBQ        144(SP), R10
 	SUBQ        152(SP), R11
@@ -33223,8 +33789,8 @@ done45:
 // func windowCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowCovAVX512(SB), NOSPLIT, $128-40
-	VBROADCASTSD table27<>+0(SB), Z0
-	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table32<>+0(SB), Z0
+	VBROADCASTSD table36<>+0(SB), Z1
 	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -34491,9 +35057,9 @@ skip4:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VMOVUPS      Y0, (AX)
 	VPBROADCASTQ Tile_Params+16(CX), Y0
-	VMOVUPS      table14<>+0(SB), Y0
+	VMOVUPS      table19<>+0(SB), Y0
 	MOVQ         R9, 56(SP)
-	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y1
 	MOVQ         R9, 64(SP)
 	MOVQ         to+16(FP), R12
 	MOVQ         from+8(FP), R13
@@ -34582,7 +35148,7 @@ loop12:
 	VADDPD         Y11, Y0, Y0
 	VADDPD         Y0, Y14, Y0
 	VCMPPD         $0x03, Y0, Y0, Y11
-	VBLENDVPD      Y11, table14<>+0(SB), Y0, Y0
+	VBLENDVPD      Y11, table19<>+0(SB), Y0, Y0
 	MOVQ           R9, 56(SP)
 	CMPB           Tile_IsFarApart+0(CX), $0x00
 	JNE            skip14
@@ -34633,7 +35199,7 @@ skip14:
 	VADDPD       Y9, Y0, Y0
 	VADDPD       Y0, Y11, Y0
 	VCMPPD       $0x03, Y0, Y0, Y9
-	VBLENDVPD    Y9, table14<>+0(SB), Y0, Y0
+	VBLENDVPD    Y9, table19<>+0(SB), Y0, Y0
 	MOVQ         R9, 56(SP)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
@@ -34698,7 +35264,7 @@ loop15:
 	VADDPD       Y9, Y0, Y0
 	VADDPD       Y0, Y11, Y0
 	VCMPPD       $0x03, Y0, Y0, Y9
-	VBLENDVPD    Y9, table14<>+0(SB), Y0, Y0
+	VBLENDVPD    Y9, table19<>+0(SB), Y0, Y0
 	MOVQ         R9, 56(SP)
 	ADDQ         (SP), R9
 	ADDQ         16(SP), R10
@@ -34856,13 +35422,13 @@ done22:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y0, Y4, Y0
 	VCMPPD       $0x03, Y0, Y0, Y2
-	VBLENDVPD    Y2, table14<>+0(SB), Y0, Y0
+	VBLENDVPD    Y2, table19<>+0(SB), Y0, Y0
 
 skip17:
 	JMP join9
 
 skip10:
-	VMOVUPS table14<>+0(SB), Y2
+	VMOVUPS table19<>+0(SB), Y2
 	MOVQ    80(SP), R12
 	SUBQ    $+1, R12
 	JLT     done24
@@ -35034,7 +35600,7 @@ done30:
 	VADDPD       Y2, Y0, Y0
 	VADDPD       Y0, Y4, Y0
 	VCMPPD       $0x03, Y0, Y0, Y2
-	VBLENDVPD    Y2, table14<>+0(SB), Y0, Y0
+	VBLENDVPD    Y2, table19<>+0(SB), Y0, Y0
 	MOVQ         R9, R12
 	SUBQ         (SP), R12
 	MOVQ         R12, 56(SP)
@@ -35274,9 +35840,9 @@ loop37:
 skip39:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y1
 	MOVQ         SI, 128(SP)
-	VMOVUPS      table14<>+0(SB), Y2
+	VMOVUPS      table19<>+0(SB), Y2
 	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -35351,7 +35917,7 @@ loop46:
 	VADDPD       Y10, Y1, Y1
 	VADDPD       Y1, Y12, Y1
 	VCMPPD       $0x03, Y1, Y1, Y10
-	VBLENDVPD    Y10, table14<>+0(SB), Y1, Y1
+	VBLENDVPD    Y10, table19<>+0(SB), Y1, Y1
 	MOVQ         SI, 128(SP)
 	MOVQ         Tile_Ahead+0(CX), R10
 	PREFETCHT0   (SI)(R10*1)
@@ -35436,13 +36002,13 @@ done50:
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y5, Y1
 	VCMPPD       $0x03, Y1, Y1, Y3
-	VBLENDVPD    Y3, table14<>+0(SB), Y1, Y1
+	VBLENDVPD    Y3, table19<>+0(SB), Y1, Y1
 
 skip48:
 	JMP join44
 
 skip45:
-	VMOVUPS table14<>+0(SB), Y3
+	VMOVUPS table19<>+0(SB), Y3
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done52
@@ -35531,7 +36097,7 @@ done55:
 	VADDPD       Y3, Y1, Y1
 	VADDPD       Y1, Y5, Y1
 	VCMPPD       $0x03, Y1, Y1, Y3
-	VBLENDVPD    Y3, table14<>+0(SB), Y1, Y1
+	VBLENDVPD    Y3, table19<>+0(SB), Y1, Y1
 	MOVQ         SI, R9
 	SUBQ         96(SP), R9
 	MOVQ         R9, 128(SP)
@@ -35684,9 +36250,9 @@ loop59:
 skip61:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
-	VMOVUPS      table20<>+0(SB), X1
+	VMOVUPS      table25<>+0(SB), X1
 	MOVQ         SI, 200(SP)
-	VMOVUPS      table20<>+0(SB), X2
+	VMOVUPS      table25<>+0(SB), X2
 	MOVQ         SI, 208(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -35716,15 +36282,15 @@ skip65:
 	IMUL3Q  $0x00000028, R9, R9
 	ADDQ    192(SP), R9
 	VMOVSD  (R9), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
 	MOVQ    Tile_Length+0(CX), R9
 	IMUL3Q  $0x00000028, R9, R9
 	ADDQ    192(SP), R9
 	VMOVSD  8(R9), X6
-	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS table6<>+0(SB), X8
-	VMOVUPS table6<>+0(SB), X9
+	VMOVUPS table11<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X9
 	MOVQ    224(SP), R9
 	SUBQ    $+1, R9
 	JLT     done69
@@ -35761,12 +36327,12 @@ loop68:
 	VMULPD       X12, X11, X12
 	VPBROADCASTQ Tile_Params+48(CX), X13
 	VFMADD231PD  X13, X11, X12
-	VMULPD       table6<>+0(SB), X1, X1
-	VMULPD       table6<>+0(SB), X10, X10
+	VMULPD       table11<>+0(SB), X1, X1
+	VMULPD       table11<>+0(SB), X10, X10
 	VADDPD       X10, X1, X1
 	VADDPD       X1, X12, X1
 	VCMPPD       $0x03, X1, X1, X10
-	VBLENDVPD    X10, table20<>+0(SB), X1, X1
+	VBLENDVPD    X10, table25<>+0(SB), X1, X1
 	MOVQ         SI, 200(SP)
 	ADDQ         168(SP), SI
 	ADDQ         176(SP), DI
@@ -35790,16 +36356,16 @@ done69:
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X1, (R11)
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
 	VMOVSD  (R10), X5
 	MOVQ    Tile_Length+0(CX), R11
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X5, 8(R11)
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X8
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
 	JLT     done72
@@ -35828,11 +36394,11 @@ loop71:
 
 done72:
 	ADDQ         $+1, R11
-	VADDPD       table6<>+0(SB), X3, X1
-	VADDPD       table6<>+0(SB), X4, X3
-	VADDPD       table6<>+0(SB), X6, X3
-	VADDPD       table6<>+0(SB), X7, X4
-	VADDPD       table6<>+0(SB), X8, X4
+	VADDPD       table11<>+0(SB), X3, X1
+	VADDPD       table11<>+0(SB), X4, X3
+	VADDPD       table11<>+0(SB), X6, X3
+	VADDPD       table11<>+0(SB), X7, X4
+	VADDPD       table11<>+0(SB), X8, X4
 	VMULPD       X4, X0, X4
 	VMULPD       X3, X1, X5
 	VSUBPD       X5, X4, X4
@@ -35840,18 +36406,18 @@ done72:
 	VMULPD       X5, X4, X5
 	VPBROADCASTQ Tile_Params+48(CX), X6
 	VFMADD231PD  X6, X4, X5
-	VMULPD       table6<>+0(SB), X1, X1
-	VMULPD       table6<>+0(SB), X3, X3
+	VMULPD       table11<>+0(SB), X1, X1
+	VMULPD       table11<>+0(SB), X3, X3
 	VADDPD       X3, X1, X1
 	VADDPD       X1, X5, X1
 	VCMPPD       $0x03, X1, X1, X3
-	VBLENDVPD    X3, table20<>+0(SB), X1, X1
+	VBLENDVPD    X3, table25<>+0(SB), X1, X1
 
 skip70:
 	JMP join66
 
 skip67:
-	VMOVUPS table20<>+0(SB), X3
+	VMOVUPS table25<>+0(SB), X3
 	MOVQ    224(SP), R9
 	SUBQ    $+1, R9
 	JLT     done74
@@ -35885,16 +36451,16 @@ done74:
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X1, (R11)
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
 	VMOVSD  (R10), X5
 	MOVQ    Tile_Length+0(CX), R11
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X5, 8(R11)
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X8
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
 	JLT     done77
@@ -35923,11 +36489,11 @@ loop76:
 
 done77:
 	ADDQ         $+1, R11
-	VADDPD       table6<>+0(SB), X3, X1
-	VADDPD       table6<>+0(SB), X4, X3
-	VADDPD       table6<>+0(SB), X6, X3
-	VADDPD       table6<>+0(SB), X7, X4
-	VADDPD       table6<>+0(SB), X8, X4
+	VADDPD       table11<>+0(SB), X3, X1
+	VADDPD       table11<>+0(SB), X4, X3
+	VADDPD       table11<>+0(SB), X6, X3
+	VADDPD       table11<>+0(SB), X7, X4
+	VADDPD       table11<>+0(SB), X8, X4
 	VMULPD       X4, X0, X4
 	VMULPD       X3, X1, X5
 	VSUBPD       X5, X4, X4
@@ -35935,12 +36501,12 @@ done77:
 	VMULPD       X5, X4, X5
 	VPBROADCASTQ Tile_Params+48(CX), X6
 	VFMADD231PD  X6, X4, X5
-	VMULPD       table6<>+0(SB), X1, X1
-	VMULPD       table6<>+0(SB), X3, X3
+	VMULPD       table11<>+0(SB), X1, X1
+	VMULPD       table11<>+0(SB), X3, X3
 	VADDPD       X3, X1, X1
 	VADDPD       X1, X5, X1
 	VCMPPD       $0x03, X1, X1, X3
-	VBLENDVPD    X3, table20<>+0(SB), X1, X1
+	VBLENDVPD    X3, table25<>+0(SB), X1, X1
 	MOVQ         SI, R9
 	SUBQ         168(SP), R9
 	MOVQ         R9, 200(SP)
@@ -35968,16 +36534,16 @@ skip64:
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X3, (R11)
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
 	VMOVSD  (R10), X6
 	MOVQ    Tile_Length+0(CX), R11
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X6, 8(R11)
-	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS table6<>+0(SB), X8
-	VMOVUPS table6<>+0(SB), X9
+	VMOVUPS table11<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X9
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
 	JLT     done79
@@ -36044,7 +36610,7 @@ done60:
 // func windowDenseCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowDenseCovAVX512(SB), NOSPLIT, $160-40
-	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table32<>+0(SB), Z0
 	VBROADCASTSD table3<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -37532,18 +38098,18 @@ skip7:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VMOVUPS      Y0, (AX)
 	VPBROADCASTQ Tile_Params+16(CX), Y0
-	VMOVUPS      table14<>+0(SB), Y0
+	VMOVUPS      table19<>+0(SB), Y0
 	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      table14<>+0(SB), Y0
+	VMOVUPS      table19<>+0(SB), Y0
 	VMOVUPS      Y0, 64(AX)
-	VMOVUPS      table14<>+0(SB), Y0
+	VMOVUPS      table19<>+0(SB), Y0
 	VMOVUPS      Y0, 96(AX)
-	VMOVUPS      table14<>+0(SB), Y0
+	VMOVUPS      table19<>+0(SB), Y0
 	VMOVUPS      Y0, 128(AX)
 	MOVQ         R9, 56(SP)
-	VMOVUPS      table14<>+0(SB), Y0
-	VMOVUPS      table14<>+0(SB), Y1
-	VMOVUPS      table14<>+0(SB), Y2
+	VMOVUPS      table19<>+0(SB), Y0
+	VMOVUPS      table19<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y2
 	VMOVUPS      Y2, 160(AX)
 	MOVQ         R9, 64(SP)
 	MOVQ         to+16(FP), R12
@@ -37582,16 +38148,16 @@ loop12:
 	VDIVPD      Y1, Y0, Y0
 	VMOVUPS     Y0, Y1
 	VFMADD231PD table0<>+0(SB), Y0, Y1
-	VMOVUPS     table17<>+0(SB), Y0
+	VMOVUPS     table22<>+0(SB), Y0
 	VMAXPD      Y1, Y0, Y0
-	VMOVUPS     table18<>+0(SB), Y1
+	VMOVUPS     table23<>+0(SB), Y1
 	VMINPD      Y0, Y1, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
 	VMOVUPS     (AX), Y5
 	VMOVUPS     160(AX), Y6
 	VCMPPD      $0x11, Y5, Y6, Y5
 	VORPS       Y1, Y5, Y1
-	VBLENDVPD   Y1, table14<>+0(SB), Y0, Y0
+	VBLENDVPD   Y1, table19<>+0(SB), Y0, Y0
 	MOVQ        64(SP), R13
 	VMOVUPS     Y0, 352(AX)
 	MOVQ        R13, R13
@@ -37599,8 +38165,8 @@ loop12:
 	VMOVUPS     96(AX), Y1
 	VMULPD      Y1, Y0, Y0
 	VSQRTPD     Y0, Y1
-	VCMPPD      $0x11, table32<>+0(SB), Y0, Y5
-	VCMPPD      $0x1e, table33<>+0(SB), Y0, Y0
+	VCMPPD      $0x11, table37<>+0(SB), Y0, Y5
+	VCMPPD      $0x1e, table38<>+0(SB), Y0, Y0
 	VORPS       Y0, Y5, Y0
 	VMOVMSKPD   Y0, R14
 	CMPL        R14, $0x00000000
@@ -37648,7 +38214,7 @@ back15:
 	VADDPD         Y8, Y11, Y11
 	VFMADD231PD    Y8, Y8, Y3
 	VFMADD231PD    Y8, Y6, Y4
-	VANDPS         table18<>+0(SB), Y5, Y5
+	VANDPS         table23<>+0(SB), Y5, Y5
 	VADDPD         Y5, Y2, Y2
 	VMOVUPS        (DI), Y5
 	VADDPD         Y2, Y5, Y6
@@ -37720,16 +38286,16 @@ skip16:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table17<>+0(SB), Y0
+	VMOVUPS      table22<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table18<>+0(SB), Y1
+	VMOVUPS      table23<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VMOVUPS      (AX), Y5
 	VMOVUPS      160(AX), Y6
 	VCMPPD       $0x11, Y5, Y6, Y5
 	VORPS        Y1, Y5, Y1
-	VBLENDVPD    Y1, table14<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table19<>+0(SB), Y0, Y0
 	MOVQ         64(SP), R14
 	VMOVUPS      352(AX), Y1
 	VPUNPCKLQDQ  Y0, Y1, Y5
@@ -37742,8 +38308,8 @@ skip16:
 	VMOVUPS      96(AX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSQRTPD      Y0, Y1
-	VCMPPD       $0x11, table32<>+0(SB), Y0, Y5
-	VCMPPD       $0x1e, table33<>+0(SB), Y0, Y0
+	VCMPPD       $0x11, table37<>+0(SB), Y0, Y5
+	VCMPPD       $0x1e, table38<>+0(SB), Y0, Y0
 	VORPS        Y0, Y5, Y0
 	VMOVMSKPD    Y0, R13
 	CMPL         R13, $0x00000000
@@ -37779,7 +38345,7 @@ back18:
 	VADDPD      Y7, Y11, Y11
 	VFMADD231PD Y7, Y7, Y3
 	VFMADD231PD Y7, Y5, Y4
-	VANDPS      table18<>+0(SB), Y6, Y5
+	VANDPS      table23<>+0(SB), Y6, Y5
 	VADDPD      Y5, Y2, Y2
 	VMOVUPS     (DI), Y5
 	VADDPD      Y2, Y5, Y6
@@ -37852,16 +38418,16 @@ loop19:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table17<>+0(SB), Y0
+	VMOVUPS      table22<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table18<>+0(SB), Y1
+	VMOVUPS      table23<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VMOVUPS      (AX), Y5
 	VMOVUPS      160(AX), Y6
 	VCMPPD       $0x11, Y5, Y6, Y5
 	VORPS        Y1, Y5, Y1
-	VBLENDVPD    Y1, table14<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table19<>+0(SB), Y0, Y0
 	MOVQ         64(SP), R13
 	VMOVSD       X0, (R13)
 	VMOVHPD      X0, (R13)(BX*1)
@@ -37872,8 +38438,8 @@ loop19:
 	VMOVUPS      96(AX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSQRTPD      Y0, Y1
-	VCMPPD       $0x11, table32<>+0(SB), Y0, Y5
-	VCMPPD       $0x1e, table33<>+0(SB), Y0, Y0
+	VCMPPD       $0x11, table37<>+0(SB), Y0, Y5
+	VCMPPD       $0x1e, table38<>+0(SB), Y0, Y0
 	VORPS        Y0, Y5, Y0
 	VMOVMSKPD    Y0, R13
 	CMPL         R13, $0x00000000
@@ -37921,7 +38487,7 @@ back22:
 	VADDPD       Y6, Y11, Y11
 	VFMADD231PD  Y6, Y6, Y3
 	VFMADD231PD  Y6, Y5, Y4
-	VANDPS       table18<>+0(SB), Y7, Y5
+	VANDPS       table23<>+0(SB), Y7, Y5
 	VADDPD       Y5, Y2, Y2
 	VMOVUPS      (DI), Y5
 	VADDPD       Y2, Y5, Y6
@@ -38044,7 +38610,7 @@ loop25:
 	VADDPD         Y11, Y7, Y7
 	VFMADD231PD    Y11, Y11, Y8
 	VFMADD231PD    Y11, Y10, Y9
-	VANDPS         table18<>+0(SB), Y13, Y10
+	VANDPS         table23<>+0(SB), Y13, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -38073,7 +38639,7 @@ loop25:
 	VADDPD         Y12, Y7, Y7
 	VFMADD231PD    Y12, Y12, Y8
 	VFMADD231PD    Y12, Y11, Y9
-	VANDPS         table18<>+0(SB), Y10, Y10
+	VANDPS         table23<>+0(SB), Y10, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -38127,7 +38693,7 @@ loop27:
 	VADDPD       Y11, Y7, Y7
 	VFMADD231PD  Y11, Y11, Y8
 	VFMADD231PD  Y11, Y10, Y9
-	VANDPS       table18<>+0(SB), Y12, Y10
+	VANDPS       table23<>+0(SB), Y12, Y10
 	VADDPD       Y10, Y2, Y2
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -38203,7 +38769,7 @@ loop30:
 	VADDPD         Y11, Y7, Y7
 	VFMADD231PD    Y11, Y11, Y8
 	VFMADD231PD    Y11, Y10, Y9
-	VANDPS         table18<>+0(SB), Y13, Y10
+	VANDPS         table23<>+0(SB), Y13, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -38232,7 +38798,7 @@ loop30:
 	VADDPD         Y12, Y7, Y7
 	VFMADD231PD    Y12, Y12, Y8
 	VFMADD231PD    Y12, Y11, Y9
-	VANDPS         table18<>+0(SB), Y10, Y10
+	VANDPS         table23<>+0(SB), Y10, Y10
 	VADDPD         Y10, Y2, Y2
 	SUBQ           16(SP), R12
 	SUBQ           32(SP), R13
@@ -38286,7 +38852,7 @@ loop32:
 	VADDPD       Y11, Y7, Y7
 	VFMADD231PD  Y11, Y11, Y8
 	VFMADD231PD  Y11, Y10, Y9
-	VANDPS       table18<>+0(SB), Y12, Y10
+	VANDPS       table23<>+0(SB), Y12, Y10
 	VADDPD       Y10, Y2, Y2
 	SUBQ         16(SP), R12
 	SUBQ         32(SP), R13
@@ -38316,16 +38882,16 @@ join9:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table17<>+0(SB), Y0
+	VMOVUPS      table22<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table18<>+0(SB), Y1
+	VMOVUPS      table23<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VMOVUPS      (AX), Y2
 	VMOVUPS      160(AX), Y3
 	VCMPPD       $0x11, Y2, Y3, Y2
 	VORPS        Y1, Y2, Y1
-	VBLENDVPD    Y1, table14<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table19<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VMOVSD       X0, (DI)
 	VMOVHPD      X0, (DI)(BX*1)
@@ -38336,8 +38902,8 @@ join9:
 	VMOVUPS      96(AX), Y1
 	VMULPD       Y1, Y0, Y0
 	VSQRTPD      Y0, Y1
-	VCMPPD       $0x11, table32<>+0(SB), Y0, Y2
-	VCMPPD       $0x1e, table33<>+0(SB), Y0, Y0
+	VCMPPD       $0x11, table37<>+0(SB), Y0, Y2
+	VCMPPD       $0x1e, table38<>+0(SB), Y0, Y0
 	VORPS        Y0, Y2, Y0
 	VMOVMSKPD    Y0, DI
 	CMPL         DI, $0x00000000
@@ -38351,15 +38917,15 @@ back36:
 	VDIVPD       Y1, Y0, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table17<>+0(SB), Y0
+	VMOVUPS      table22<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table18<>+0(SB), Y1
+	VMOVUPS      table23<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
 	VMOVUPS      (AX), Y3
 	VCMPPD       $0x11, Y3, Y2, Y2
 	VORPS        Y1, Y2, Y1
-	VBLENDVPD    Y1, table14<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table19<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VMOVSD       X0, (DI)
 	VMOVHPD      X0, (DI)(BX*1)
@@ -38463,18 +39029,18 @@ skip39:
 skip42:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y1
 	VMOVUPS      Y1, 448(AX)
-	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y1
 	VMOVUPS      Y1, 480(AX)
-	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y1
 	VMOVUPS      Y1, 512(AX)
-	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y1
 	VMOVUPS      Y1, 544(AX)
 	MOVQ         DI, 128(SP)
-	VMOVUPS      table14<>+0(SB), Y1
-	VMOVUPS      table14<>+0(SB), Y2
-	VMOVUPS      table14<>+0(SB), Y3
+	VMOVUPS      table19<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y2
+	VMOVUPS      table19<>+0(SB), Y3
 	MOVQ         DI, 136(SP)
 	MOVQ         to+16(FP), R10
 	MOVQ         from+8(FP), R11
@@ -38510,22 +39076,22 @@ loop46:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
-	VMOVUPS     table17<>+0(SB), Y1
+	VMOVUPS     table22<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
-	VMOVUPS     table18<>+0(SB), Y2
+	VMOVUPS     table23<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VCMPPD      $0x03, Y1, Y1, Y2
 	VCMPPD      $0x11, Y0, Y3, Y3
 	VORPS       Y2, Y3, Y2
-	VBLENDVPD   Y2, table14<>+0(SB), Y1, Y1
+	VBLENDVPD   Y2, table19<>+0(SB), Y1, Y1
 	MOVQ        136(SP), R11
 	VMOVUPS     Y1, (R11)
 	VMOVUPS     480(AX), Y1
 	VMOVUPS     512(AX), Y2
 	VMULPD      Y2, Y1, Y1
 	VSQRTPD     Y1, Y2
-	VCMPPD      $0x11, table32<>+0(SB), Y1, Y3
-	VCMPPD      $0x1e, table33<>+0(SB), Y1, Y1
+	VCMPPD      $0x11, table37<>+0(SB), Y1, Y3
+	VCMPPD      $0x1e, table38<>+0(SB), Y1, Y1
 	VORPS       Y1, Y3, Y1
 	VMOVMSKPD   Y1, R11
 	CMPL        R11, $0x00000000
@@ -38561,7 +39127,7 @@ back49:
 	VADDPD      Y8, Y13, Y13
 	VFMADD231PD Y8, Y8, Y5
 	VFMADD231PD Y8, Y7, Y6
-	VANDPS      table18<>+0(SB), Y9, Y7
+	VANDPS      table23<>+0(SB), Y9, Y7
 	VADDPD      Y7, Y4, Y4
 	VMOVUPS     (BX), Y7
 	VADDPD      Y4, Y7, Y8
@@ -38678,7 +39244,7 @@ loop51:
 	VADDPD      Y13, Y9, Y9
 	VFMADD231PD Y13, Y13, Y10
 	VFMADD231PD Y13, Y12, Y11
-	VANDPS      table18<>+0(SB), Y14, Y12
+	VANDPS      table23<>+0(SB), Y14, Y12
 	VADDPD      Y12, Y4, Y4
 	SUBQ        104(SP), R10
 	SUBQ        112(SP), R11
@@ -38742,7 +39308,7 @@ loop53:
 	VADDPD      Y13, Y9, Y9
 	VFMADD231PD Y13, Y13, Y10
 	VFMADD231PD Y13, Y12, Y11
-	VANDPS      table18<>+0(SB), Y14, Y12
+	VANDPS      table23<>+0(SB), Y14, Y12
 	VADDPD      Y12, Y4, Y4
 	SUBQ        104(SP), R10
 	SUBQ        112(SP), R11
@@ -38772,22 +39338,22 @@ join44:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
-	VMOVUPS     table17<>+0(SB), Y1
+	VMOVUPS     table22<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
-	VMOVUPS     table18<>+0(SB), Y2
+	VMOVUPS     table23<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VCMPPD      $0x03, Y1, Y1, Y2
 	VCMPPD      $0x11, Y0, Y3, Y3
 	VORPS       Y2, Y3, Y2
-	VBLENDVPD   Y2, table14<>+0(SB), Y1, Y1
+	VBLENDVPD   Y2, table19<>+0(SB), Y1, Y1
 	MOVQ        136(SP), BX
 	VMOVUPS     Y1, (BX)
 	VMOVUPS     480(AX), Y1
 	VMOVUPS     512(AX), Y2
 	VMULPD      Y2, Y1, Y1
 	VSQRTPD     Y1, Y2
-	VCMPPD      $0x11, table32<>+0(SB), Y1, Y3
-	VCMPPD      $0x1e, table33<>+0(SB), Y1, Y1
+	VCMPPD      $0x11, table37<>+0(SB), Y1, Y3
+	VCMPPD      $0x1e, table38<>+0(SB), Y1, Y1
 	VORPS       Y1, Y3, Y1
 	VMOVMSKPD   Y1, BX
 	CMPL        BX, $0x00000000
@@ -38801,14 +39367,14 @@ back57:
 	VDIVPD      Y2, Y1, Y1
 	VMOVUPS     Y1, Y2
 	VFMADD231PD table0<>+0(SB), Y1, Y2
-	VMOVUPS     table17<>+0(SB), Y1
+	VMOVUPS     table22<>+0(SB), Y1
 	VMAXPD      Y2, Y1, Y1
-	VMOVUPS     table18<>+0(SB), Y2
+	VMOVUPS     table23<>+0(SB), Y2
 	VMINPD      Y1, Y2, Y1
 	VCMPPD      $0x03, Y1, Y1, Y2
 	VCMPPD      $0x11, Y0, Y3, Y0
 	VORPS       Y2, Y0, Y0
-	VBLENDVPD   Y0, table14<>+0(SB), Y1, Y0
+	VBLENDVPD   Y0, table19<>+0(SB), Y1, Y0
 	MOVQ        136(SP), BX
 	VMOVUPS     Y0, (BX)
 
@@ -38866,14 +39432,14 @@ loop58:
 	JEQ     skip60
 	MOVQ    BX, R10
 	MOVQ    Tile_Length+0(CX), R11
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
 	SUBQ    $+1, R11
 	JLT     done62
 	PCALIGN $0x40
@@ -38908,16 +39474,16 @@ skip63:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VMOVUPS      X0, 736(AX)
 	VPBROADCASTQ Tile_Params+16(CX), X0
-	VMOVUPS      table20<>+0(SB), X0
-	VMOVUPS      table20<>+0(SB), X1
-	VMOVUPS      table20<>+0(SB), X2
-	VMOVUPS      table20<>+0(SB), X3
+	VMOVUPS      table25<>+0(SB), X0
+	VMOVUPS      table25<>+0(SB), X1
+	VMOVUPS      table25<>+0(SB), X2
+	VMOVUPS      table25<>+0(SB), X3
 	MOVQ         DI, 200(SP)
-	VMOVUPS      table20<>+0(SB), X4
+	VMOVUPS      table25<>+0(SB), X4
 	VMOVUPS      X4, 768(AX)
-	VMOVUPS      table20<>+0(SB), X4
+	VMOVUPS      table25<>+0(SB), X4
 	VMOVUPS      X4, 800(AX)
-	VMOVUPS      table20<>+0(SB), X4
+	VMOVUPS      table25<>+0(SB), X4
 	VMOVUPS      X4, 832(AX)
 	MOVQ         DI, 208(SP)
 	MOVQ         to+16(FP), R10
@@ -38933,15 +39499,15 @@ run64:
 	CMPB    Tile_Primes+0(CX), $0x00
 	JNE     skip66
 	MOVQ    BX, 232(SP)
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
 	VMOVUPS X5, 864(AX)
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS table6<>+0(SB), X8
-	VMOVUPS table6<>+0(SB), X9
-	VMOVUPS table6<>+0(SB), X10
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X9
+	VMOVUPS table11<>+0(SB), X10
 	MOVQ    224(SP), R10
 	SUBQ    $+1, R10
 	JLT     done68
@@ -38951,23 +39517,23 @@ loop67:
 	VMOVUPS     800(AX), X12
 	VDIVPD      X12, X11, X11
 	VMOVUPS     X11, X12
-	VFMADD231PD table6<>+0(SB), X11, X12
-	VMOVUPS     table24<>+0(SB), X11
+	VFMADD231PD table11<>+0(SB), X11, X12
+	VMOVUPS     table29<>+0(SB), X11
 	VMAXPD      X12, X11, X11
-	VMOVUPS     table25<>+0(SB), X12
+	VMOVUPS     table30<>+0(SB), X12
 	VMINPD      X11, X12, X11
 	VCMPPD      $0x03, X11, X11, X12
 	VMOVUPS     736(AX), X13
 	VMOVUPS     832(AX), X14
 	VCMPPD      $0x11, X13, X14, X13
 	VORPS       X12, X13, X12
-	VBLENDVPD   X12, table20<>+0(SB), X11, X11
+	VBLENDVPD   X12, table25<>+0(SB), X11, X11
 	MOVQ        208(SP), R11
 	VMOVSD      X11, (R11)
 	VMULPD      X2, X1, X11
 	VSQRTPD     X11, X12
-	VCMPPD      $0x11, table34<>+0(SB), X11, X13
-	VCMPPD      $0x1e, table35<>+0(SB), X11, X11
+	VCMPPD      $0x11, table39<>+0(SB), X11, X13
+	VCMPPD      $0x1e, table40<>+0(SB), X11, X11
 	VORPS       X11, X13, X11
 	VMOVMSKPD   X11, R11
 	CMPL        R11, $0x00000000
@@ -38984,21 +39550,21 @@ back70:
 	VCMPPD      $0x07, X0, X0, X2
 	VCMPPD      $0x07, X1, X1, X3
 	VANDPS      X3, X2, X2
-	VCMPPD      $0x00, table6<>+0(SB), X4, X3
+	VCMPPD      $0x00, table11<>+0(SB), X4, X3
 	VMOVUPS     864(AX), X11
 	VBLENDVPD   X3, X0, X11, X11
 	VSUBPD      X11, X0, X0
 	VANDPS      X0, X2, X0
 	VADDPD      X0, X5, X5
 	VFMADD231PD X0, X0, X6
-	VCMPPD      $0x00, table6<>+0(SB), X4, X3
+	VCMPPD      $0x00, table11<>+0(SB), X4, X3
 	VBLENDVPD   X3, X1, X7, X7
 	VSUBPD      X7, X1, X1
 	VANDPS      X1, X2, X1
 	VADDPD      X1, X8, X8
 	VFMADD231PD X1, X1, X9
 	VFMADD231PD X1, X0, X10
-	VANDPS      table25<>+0(SB), X2, X0
+	VANDPS      table30<>+0(SB), X2, X0
 	VADDPD      X0, X4, X4
 	VMOVSD      (BX), X0
 	VMOVSD      8(BX), X1
@@ -39012,7 +39578,7 @@ back70:
 	VADDPD      X4, X0, X15
 	VMOVUPS     X15, 928(AX)
 	VMULPD      X4, X0, X15
-	VCMPPD      $0x1e, table6<>+0(SB), X15, X15
+	VCMPPD      $0x1e, table11<>+0(SB), X15, X15
 	VSUBPD      X11, X1, X1
 	VMOVUPS     X11, 864(AX)
 	VANDPS      X1, X15, X1
@@ -39023,7 +39589,7 @@ back70:
 	VADDPD      X2, X11, X2
 	VFMADD231PD X1, X2, X3
 	VMULPD      X4, X0, X2
-	VCMPPD      $0x1e, table6<>+0(SB), X2, X2
+	VCMPPD      $0x1e, table11<>+0(SB), X2, X2
 	VSUBPD      X7, X12, X12
 	VANDPS      X12, X2, X2
 	VMOVUPS     X13, X12
@@ -39043,12 +39609,12 @@ back70:
 	VMULPD      X3, X11, X2
 	VMULPD      X15, X15, X3
 	VSUBPD      X3, X2, X2
-	VMOVUPS     table6<>+0(SB), X3
+	VMOVUPS     table11<>+0(SB), X3
 	VMAXPD      X2, X3, X2
 	VMULPD      X14, X11, X3
 	VMULPD      X0, X0, X0
 	VSUBPD      X0, X3, X0
-	VMOVUPS     table6<>+0(SB), X3
+	VMOVUPS     table11<>+0(SB), X3
 	VMAXPD      X0, X3, X3
 	VMOVUPS     X1, X0
 	VMOVUPS     X2, X1
@@ -39072,14 +39638,14 @@ done68:
 	SUBQ    176(SP), R10
 	MOVQ    R9, R11
 	SUBQ    184(SP), R11
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS table6<>+0(SB), X8
-	VMOVUPS table6<>+0(SB), X9
-	VMOVUPS table6<>+0(SB), X10
-	VMOVUPS table6<>+0(SB), X11
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X9
+	VMOVUPS table11<>+0(SB), X10
+	VMOVUPS table11<>+0(SB), X11
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
 	JLT     done73
@@ -39098,20 +39664,20 @@ loop72:
 	VCMPPD      $0x07, X12, X12, X14
 	VCMPPD      $0x07, X13, X13, X15
 	VANDPS      X15, X14, X14
-	VCMPPD      $0x00, table6<>+0(SB), X4, X15
+	VCMPPD      $0x00, table11<>+0(SB), X4, X15
 	VBLENDVPD   X15, X12, X5, X5
 	VSUBPD      X5, X12, X12
 	VANDPS      X12, X14, X12
 	VADDPD      X12, X6, X6
 	VFMADD231PD X12, X12, X7
-	VCMPPD      $0x00, table6<>+0(SB), X4, X15
+	VCMPPD      $0x00, table11<>+0(SB), X4, X15
 	VBLENDVPD   X15, X13, X8, X8
 	VSUBPD      X8, X13, X13
 	VANDPS      X13, X14, X13
 	VADDPD      X13, X9, X9
 	VFMADD231PD X13, X13, X10
 	VFMADD231PD X13, X12, X11
-	VANDPS      table25<>+0(SB), X14, X12
+	VANDPS      table30<>+0(SB), X14, X12
 	VADDPD      X12, X4, X4
 	SUBQ        176(SP), R10
 	SUBQ        184(SP), R11
@@ -39136,14 +39702,14 @@ skip66:
 	SUBQ    176(SP), R10
 	MOVQ    R11, R11
 	SUBQ    184(SP), R11
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS table6<>+0(SB), X8
-	VMOVUPS table6<>+0(SB), X9
-	VMOVUPS table6<>+0(SB), X10
-	VMOVUPS table6<>+0(SB), X11
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X9
+	VMOVUPS table11<>+0(SB), X10
+	VMOVUPS table11<>+0(SB), X11
 	MOVQ    224(SP), R12
 	SUBQ    $+1, R12
 	JLT     done75
@@ -39162,20 +39728,20 @@ loop74:
 	VCMPPD      $0x07, X12, X12, X14
 	VCMPPD      $0x07, X13, X13, X15
 	VANDPS      X15, X14, X14
-	VCMPPD      $0x00, table6<>+0(SB), X4, X15
+	VCMPPD      $0x00, table11<>+0(SB), X4, X15
 	VBLENDVPD   X15, X12, X5, X5
 	VSUBPD      X5, X12, X12
 	VANDPS      X12, X14, X12
 	VADDPD      X12, X6, X6
 	VFMADD231PD X12, X12, X7
-	VCMPPD      $0x00, table6<>+0(SB), X4, X15
+	VCMPPD      $0x00, table11<>+0(SB), X4, X15
 	VBLENDVPD   X15, X13, X8, X8
 	VSUBPD      X8, X13, X13
 	VANDPS      X13, X14, X13
 	VADDPD      X13, X9, X9
 	VFMADD231PD X13, X13, X10
 	VFMADD231PD X13, X12, X11
-	VANDPS      table25<>+0(SB), X14, X12
+	VANDPS      table30<>+0(SB), X14, X12
 	VADDPD      X12, X4, X4
 	SUBQ        176(SP), R10
 	SUBQ        184(SP), R11
@@ -39206,23 +39772,23 @@ join65:
 	VMOVUPS     800(AX), X5
 	VDIVPD      X5, X4, X4
 	VMOVUPS     X4, X5
-	VFMADD231PD table6<>+0(SB), X4, X5
-	VMOVUPS     table24<>+0(SB), X4
+	VFMADD231PD table11<>+0(SB), X4, X5
+	VMOVUPS     table29<>+0(SB), X4
 	VMAXPD      X5, X4, X4
-	VMOVUPS     table25<>+0(SB), X5
+	VMOVUPS     table30<>+0(SB), X5
 	VMINPD      X4, X5, X4
 	VCMPPD      $0x03, X4, X4, X5
 	VMOVUPS     736(AX), X6
 	VMOVUPS     832(AX), X7
 	VCMPPD      $0x11, X6, X7, X6
 	VORPS       X5, X6, X5
-	VBLENDVPD   X5, table20<>+0(SB), X4, X4
+	VBLENDVPD   X5, table25<>+0(SB), X4, X4
 	MOVQ        208(SP), BX
 	VMOVSD      X4, (BX)
 	VMULPD      X2, X1, X4
 	VSQRTPD     X4, X5
-	VCMPPD      $0x11, table34<>+0(SB), X4, X6
-	VCMPPD      $0x1e, table35<>+0(SB), X4, X4
+	VCMPPD      $0x11, table39<>+0(SB), X4, X6
+	VCMPPD      $0x1e, table40<>+0(SB), X4, X4
 	VORPS       X4, X6, X4
 	VMOVMSKPD   X4, BX
 	CMPL        BX, $0x00000000
@@ -39233,16 +39799,16 @@ back78:
 	MOVQ        BX, 208(SP)
 	VDIVPD      X5, X0, X0
 	VMOVUPS     X0, X1
-	VFMADD231PD table6<>+0(SB), X0, X1
-	VMOVUPS     table24<>+0(SB), X0
+	VFMADD231PD table11<>+0(SB), X0, X1
+	VMOVUPS     table29<>+0(SB), X0
 	VMAXPD      X1, X0, X0
-	VMOVUPS     table25<>+0(SB), X1
+	VMOVUPS     table30<>+0(SB), X1
 	VMINPD      X0, X1, X0
 	VCMPPD      $0x03, X0, X0, X1
 	VMOVUPS     736(AX), X2
 	VCMPPD      $0x11, X2, X3, X2
 	VORPS       X1, X2, X1
-	VBLENDVPD   X1, table20<>+0(SB), X0, X0
+	VBLENDVPD   X1, table25<>+0(SB), X0, X0
 	MOVQ        208(SP), BX
 	VMOVSD      X0, (BX)
 
@@ -39327,7 +39893,7 @@ aside69:
 	VSQRTPD     X2, X2
 	VMULPD      X2, X1, X1
 	VMOVUPS     X1, X2
-	VFMADD231PD table6<>+0(SB), X1, X2
+	VFMADD231PD table11<>+0(SB), X1, X2
 	VBLENDVPD   X11, X2, X12, X12
 	JMP         back70
 
@@ -39336,34 +39902,34 @@ aside77:
 	VSQRTPD     X2, X2
 	VMULPD      X2, X1, X1
 	VMOVUPS     X1, X2
-	VFMADD231PD table6<>+0(SB), X1, X2
+	VFMADD231PD table11<>+0(SB), X1, X2
 	VBLENDVPD   X4, X2, X5, X5
 	JMP         back78
 
-DATA table32<>+0(SB)/8, $0x0010000000000000
-DATA table32<>+8(SB)/8, $0x0010000000000000
-DATA table32<>+16(SB)/8, $0x0010000000000000
-DATA table32<>+24(SB)/8, $0x0010000000000000
-GLOBL table32<>(SB), RODATA|NOPTR, $32
+DATA table37<>+0(SB)/8, $0x0010000000000000
+DATA table37<>+8(SB)/8, $0x0010000000000000
+DATA table37<>+16(SB)/8, $0x0010000000000000
+DATA table37<>+24(SB)/8, $0x0010000000000000
+GLOBL table37<>(SB), RODATA|NOPTR, $32
 
-DATA table33<>+0(SB)/8, $0x7fefffffffffffff
-DATA table33<>+8(SB)/8, $0x7fefffffffffffff
-DATA table33<>+16(SB)/8, $0x7fefffffffffffff
-DATA table33<>+24(SB)/8, $0x7fefffffffffffff
-GLOBL table33<>(SB), RODATA|NOPTR, $32
+DATA table38<>+0(SB)/8, $0x7fefffffffffffff
+DATA table38<>+8(SB)/8, $0x7fefffffffffffff
+DATA table38<>+16(SB)/8, $0x7fefffffffffffff
+DATA table38<>+24(SB)/8, $0x7fefffffffffffff
+GLOBL table38<>(SB), RODATA|NOPTR, $32
 
-DATA table34<>+0(SB)/8, $0x0010000000000000
-DATA table34<>+8(SB)/8, $0x0010000000000000
-GLOBL table34<>(SB), RODATA|NOPTR, $16
+DATA table39<>+0(SB)/8, $0x0010000000000000
+DATA table39<>+8(SB)/8, $0x0010000000000000
+GLOBL table39<>(SB), RODATA|NOPTR, $16
 
-DATA table35<>+0(SB)/8, $0x7fefffffffffffff
-DATA table35<>+8(SB)/8, $0x7fefffffffffffff
-GLOBL table35<>(SB), RODATA|NOPTR, $16
+DATA table40<>+0(SB)/8, $0x7fefffffffffffff
+DATA table40<>+8(SB)/8, $0x7fefffffffffffff
+GLOBL table40<>(SB), RODATA|NOPTR, $16
 
 // func windowCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowCorrAVX512(SB), NOSPLIT, $160-40
-	VBROADCASTSD table27<>+0(SB), Z0
+	VBROADCASTSD table32<>+0(SB), Z0
 	VBROADCASTSD table3<>+0(SB), Z1
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -39512,9 +40078,9 @@ loop12:
 	VDIVPD       Z8, Z7, Z7
 	VMOVUPS      Z7, Z8
 	VFMADD231PD  Z1, Z7, Z8
-	VBROADCASTSD table30<>+0(SB), Z7
+	VBROADCASTSD table35<>+0(SB), Z7
 	VMAXPD       Z8, Z7, Z7
-	VBROADCASTSD table31<>+0(SB), Z8
+	VBROADCASTSD table36<>+0(SB), Z8
 	VMINPD       Z7, Z8, Z7
 	VCMPPD       $0x03, Z7, Z7, K1
 	VCMPPD       $0x11, Z2, Z9, K2
@@ -39525,8 +40091,8 @@ loop12:
 	MOVQ         R12, R12
 	VMULPD       Z5, Z4, Z7
 	VSQRTPD      Z7, Z8
-	VCMPPD.BCST  $0x11, table36<>+0(SB), Z7, K1
-	VCMPPD.BCST  $0x1e, table37<>+0(SB), Z7, K2
+	VCMPPD.BCST  $0x11, table41<>+0(SB), Z7, K1
+	VCMPPD.BCST  $0x1e, table42<>+0(SB), Z7, K2
 	KORW         K2, K1, K1
 	KMOVB        K1, R13
 	CMPL         R13, $0x00000000
@@ -39578,7 +40144,7 @@ back15:
 	VFMADD231PD     Z4, Z4, Z16
 	VFMADD231PD     Z4, Z3, Z17
 	VMOVUPS         Z1, Z3
-	VPBLENDMQ.BCST  table31<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST  table36<>+0(SB), Z3, K1, Z3
 	VADDPD          Z3, Z10, Z10
 	VMOVUPS         (SI), Z3
 	VADDPD          Z10, Z3, Z6
@@ -39645,9 +40211,9 @@ skip16:
 	VDIVPD        Z8, Z7, Z7
 	VMOVUPS       Z7, Z8
 	VFMADD231PD   Z1, Z7, Z8
-	VBROADCASTSD  table30<>+0(SB), Z7
+	VBROADCASTSD  table35<>+0(SB), Z7
 	VMAXPD        Z8, Z7, Z7
-	VBROADCASTSD  table31<>+0(SB), Z8
+	VBROADCASTSD  table36<>+0(SB), Z8
 	VMINPD        Z7, Z8, Z7
 	VCMPPD        $0x03, Z7, Z7, K1
 	VCMPPD        $0x11, Z2, Z9, K2
@@ -39667,8 +40233,8 @@ skip16:
 	VEXTRACTF32X4 $0x03, Z7, (R13)(BX*1)
 	VMULPD        Z5, Z4, Z7
 	VSQRTPD       Z7, Z8
-	VCMPPD.BCST   $0x11, table36<>+0(SB), Z7, K1
-	VCMPPD.BCST   $0x1e, table37<>+0(SB), Z7, K2
+	VCMPPD.BCST   $0x11, table41<>+0(SB), Z7, K1
+	VCMPPD.BCST   $0x1e, table42<>+0(SB), Z7, K2
 	KORW          K2, K1, K1
 	KMOVB         K1, R12
 	CMPL          R12, $0x00000000
@@ -39698,7 +40264,7 @@ back18:
 	VFMADD231PD    Z4, Z4, Z16
 	VFMADD231PD    Z4, Z3, Z17
 	VMOVUPS        Z1, Z3
-	VPBLENDMQ.BCST table31<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST table36<>+0(SB), Z3, K1, Z3
 	VADDPD         Z3, Z10, Z10
 	VMOVUPS        (SI), Z3
 	VADDPD         Z10, Z3, Z6
@@ -39763,9 +40329,9 @@ loop19:
 	VDIVPD        Z8, Z7, Z7
 	VMOVUPS       Z7, Z8
 	VFMADD231PD   Z1, Z7, Z8
-	VBROADCASTSD  table30<>+0(SB), Z7
+	VBROADCASTSD  table35<>+0(SB), Z7
 	VMAXPD        Z8, Z7, Z7
-	VBROADCASTSD  table31<>+0(SB), Z8
+	VBROADCASTSD  table36<>+0(SB), Z8
 	VMINPD        Z7, Z8, Z7
 	VCMPPD        $0x03, Z7, Z7, K1
 	VCMPPD        $0x11, Z2, Z9, K2
@@ -39786,8 +40352,8 @@ loop19:
 	VMOVHPD       X7, (R13)(BX*1)
 	VMULPD        Z5, Z4, Z7
 	VSQRTPD       Z7, Z8
-	VCMPPD.BCST   $0x11, table36<>+0(SB), Z7, K1
-	VCMPPD.BCST   $0x1e, table37<>+0(SB), Z7, K2
+	VCMPPD.BCST   $0x11, table41<>+0(SB), Z7, K1
+	VCMPPD.BCST   $0x1e, table42<>+0(SB), Z7, K2
 	KORW          K2, K1, K1
 	KMOVB         K1, R12
 	CMPL          R12, $0x00000000
@@ -39845,7 +40411,7 @@ back22:
 	VFMADD231PD    Z4, Z4, Z16
 	VFMADD231PD    Z4, Z3, Z17
 	VMOVUPS        Z1, Z3
-	VPBLENDMQ.BCST table31<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST table36<>+0(SB), Z3, K1, Z3
 	VADDPD         Z3, Z10, Z10
 	VMOVUPS        (SI), Z3
 	VADDPD         Z10, Z3, Z6
@@ -39973,7 +40539,7 @@ loop25:
 	VFMADD231PD     Z19, Z19, Z16
 	VFMADD231PD     Z19, Z18, Z17
 	VMOVUPS         Z1, Z18
-	VPBLENDMQ.BCST  table31<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ.BCST  table36<>+0(SB), Z18, K1, Z18
 	VADDPD          Z18, Z10, Z10
 	SUBQ            16(SP), R11
 	SUBQ            32(SP), R12
@@ -40005,7 +40571,7 @@ loop25:
 	VFMADD231PD     Z19, Z19, Z16
 	VFMADD231PD     Z19, Z18, Z17
 	VMOVUPS         Z1, Z18
-	VPBLENDMQ.BCST  table31<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ.BCST  table36<>+0(SB), Z18, K1, Z18
 	VADDPD          Z18, Z10, Z10
 	SUBQ            16(SP), R11
 	SUBQ            32(SP), R12
@@ -40076,7 +40642,7 @@ loop27:
 	VFMADD231PD    Z19, Z19, Z16
 	VFMADD231PD    Z19, Z18, Z17
 	VMOVUPS        Z1, Z18
-	VPBLENDMQ.BCST table31<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ.BCST table36<>+0(SB), Z18, K1, Z18
 	VADDPD         Z18, Z10, Z10
 	SUBQ           16(SP), R11
 	SUBQ           32(SP), R12
@@ -40165,7 +40731,7 @@ loop30:
 	VFMADD231PD     Z19, Z19, Z16
 	VFMADD231PD     Z19, Z18, Z17
 	VMOVUPS         Z1, Z18
-	VPBLENDMQ.BCST  table31<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ.BCST  table36<>+0(SB), Z18, K1, Z18
 	VADDPD          Z18, Z10, Z10
 	SUBQ            16(SP), R11
 	SUBQ            32(SP), R12
@@ -40197,7 +40763,7 @@ loop30:
 	VFMADD231PD     Z19, Z19, Z16
 	VFMADD231PD     Z19, Z18, Z17
 	VMOVUPS         Z1, Z18
-	VPBLENDMQ.BCST  table31<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ.BCST  table36<>+0(SB), Z18, K1, Z18
 	VADDPD          Z18, Z10, Z10
 	SUBQ            16(SP), R11
 	SUBQ            32(SP), R12
@@ -40268,7 +40834,7 @@ loop32:
 	VFMADD231PD    Z19, Z19, Z16
 	VFMADD231PD    Z19, Z18, Z17
 	VMOVUPS        Z1, Z18
-	VPBLENDMQ.BCST table31<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ.BCST table36<>+0(SB), Z18, K1, Z18
 	VADDPD         Z18, Z10, Z10
 	SUBQ           16(SP), R11
 	SUBQ           32(SP), R12
@@ -40298,9 +40864,9 @@ join9:
 	VDIVPD        Z8, Z7, Z7
 	VMOVUPS       Z7, Z8
 	VFMADD231PD   Z1, Z7, Z8
-	VBROADCASTSD  table30<>+0(SB), Z7
+	VBROADCASTSD  table35<>+0(SB), Z7
 	VMAXPD        Z8, Z7, Z7
-	VBROADCASTSD  table31<>+0(SB), Z8
+	VBROADCASTSD  table36<>+0(SB), Z8
 	VMINPD        Z7, Z8, Z7
 	VCMPPD        $0x03, Z7, Z7, K1
 	VCMPPD        $0x11, Z2, Z9, K2
@@ -40321,8 +40887,8 @@ join9:
 	VMOVHPD       X7, (DI)(BX*1)
 	VMULPD        Z5, Z4, Z7
 	VSQRTPD       Z7, Z8
-	VCMPPD.BCST   $0x11, table36<>+0(SB), Z7, K1
-	VCMPPD.BCST   $0x1e, table37<>+0(SB), Z7, K2
+	VCMPPD.BCST   $0x11, table41<>+0(SB), Z7, K1
+	VCMPPD.BCST   $0x1e, table42<>+0(SB), Z7, K2
 	KORW          K2, K1, K1
 	KMOVB         K1, SI
 	CMPL          SI, $0x00000000
@@ -40336,9 +40902,9 @@ back36:
 	VDIVPD        Z8, Z7, Z3
 	VMOVUPS       Z3, Z4
 	VFMADD231PD   Z1, Z3, Z4
-	VBROADCASTSD  table30<>+0(SB), Z3
+	VBROADCASTSD  table35<>+0(SB), Z3
 	VMAXPD        Z4, Z3, Z3
-	VBROADCASTSD  table31<>+0(SB), Z4
+	VBROADCASTSD  table36<>+0(SB), Z4
 	VMINPD        Z3, Z4, Z3
 	VCMPPD        $0x03, Z3, Z3, K1
 	VCMPPD        $0x11, Z2, Z9, K2
@@ -40509,9 +41075,9 @@ loop46:
 	VDIVPD       Z8, Z7, Z7
 	VMOVUPS      Z7, Z8
 	VFMADD231PD  Z1, Z7, Z8
-	VBROADCASTSD table30<>+0(SB), Z7
+	VBROADCASTSD table35<>+0(SB), Z7
 	VMAXPD       Z8, Z7, Z7
-	VBROADCASTSD table31<>+0(SB), Z8
+	VBROADCASTSD table36<>+0(SB), Z8
 	VMINPD       Z7, Z8, Z7
 	VCMPPD       $0x03, Z7, Z7, K1
 	VCMPPD       $0x11, Z2, Z9, K2
@@ -40521,8 +41087,8 @@ loop46:
 	VMOVUPS      Z7, (R12)
 	VMULPD       Z5, Z4, Z7
 	VSQRTPD      Z7, Z8
-	VCMPPD.BCST  $0x11, table36<>+0(SB), Z7, K1
-	VCMPPD.BCST  $0x1e, table37<>+0(SB), Z7, K2
+	VCMPPD.BCST  $0x11, table41<>+0(SB), Z7, K1
+	VCMPPD.BCST  $0x1e, table42<>+0(SB), Z7, K2
 	KORW         K2, K1, K1
 	KMOVB        K1, R12
 	CMPL         R12, $0x00000000
@@ -40554,7 +41120,7 @@ back49:
 	VFMADD231PD    Z4, Z4, Z16
 	VFMADD231PD    Z4, Z3, Z17
 	VMOVUPS        Z1, Z3
-	VPBLENDMQ.BCST table31<>+0(SB), Z3, K1, Z3
+	VPBLENDMQ.BCST table36<>+0(SB), Z3, K1, Z3
 	VADDPD         Z3, Z10, Z10
 	VMOVUPS        (DX), Z3
 	VADDPD         Z10, Z3, Z6
@@ -40639,7 +41205,7 @@ back49:
 	VFMADD231PD    Z27, Z27, Z24
 	VFMADD231PD    Z27, Z26, Z25
 	VMOVUPS        Z1, Z26
-	VPBLENDMQ.BCST table31<>+0(SB), Z26, K1, Z26
+	VPBLENDMQ.BCST table36<>+0(SB), Z26, K1, Z26
 	VADDPD         Z26, Z18, Z18
 	SUBQ           104(SP), R9
 	SUBQ           112(SP), R10
@@ -40704,7 +41270,7 @@ loop50:
 	VFMADD231PD    Z19, Z19, Z16
 	VFMADD231PD    Z19, Z18, Z17
 	VMOVUPS        Z1, Z18
-	VPBLENDMQ.BCST table31<>+0(SB), Z18, K1, Z18
+	VPBLENDMQ.BCST table36<>+0(SB), Z18, K1, Z18
 	VADDPD         Z18, Z10, Z10
 	SUBQ           104(SP), R9
 	SUBQ           112(SP), R10
@@ -40734,9 +41300,9 @@ join44:
 	VDIVPD       Z8, Z7, Z7
 	VMOVUPS      Z7, Z8
 	VFMADD231PD  Z1, Z7, Z8
-	VBROADCASTSD table30<>+0(SB), Z7
+	VBROADCASTSD table35<>+0(SB), Z7
 	VMAXPD       Z8, Z7, Z7
-	VBROADCASTSD table31<>+0(SB), Z8
+	VBROADCASTSD table36<>+0(SB), Z8
 	VMINPD       Z7, Z8, Z7
 	VCMPPD       $0x03, Z7, Z7, K1
 	VCMPPD       $0x11, Z2, Z9, K2
@@ -40746,8 +41312,8 @@ join44:
 	VMOVUPS      Z7, (DX)
 	VMULPD       Z5, Z4, Z7
 	VSQRTPD      Z7, Z8
-	VCMPPD.BCST  $0x11, table36<>+0(SB), Z7, K1
-	VCMPPD.BCST  $0x1e, table37<>+0(SB), Z7, K2
+	VCMPPD.BCST  $0x11, table41<>+0(SB), Z7, K1
+	VCMPPD.BCST  $0x1e, table42<>+0(SB), Z7, K2
 	KORW         K2, K1, K1
 	KMOVB        K1, DX
 	CMPL         DX, $0x00000000
@@ -40761,9 +41327,9 @@ back54:
 	VDIVPD       Z8, Z7, Z3
 	VMOVUPS      Z3, Z4
 	VFMADD231PD  Z1, Z3, Z4
-	VBROADCASTSD table30<>+0(SB), Z3
+	VBROADCASTSD table35<>+0(SB), Z3
 	VMAXPD       Z4, Z3, Z3
-	VBROADCASTSD table31<>+0(SB), Z4
+	VBROADCASTSD table36<>+0(SB), Z4
 	VMINPD       Z3, Z4, Z3
 	VCMPPD       $0x03, Z3, Z3, K1
 	VCMPPD       $0x11, Z2, Z9, K2
@@ -40836,25 +41402,25 @@ aside53:
 	VPBLENDMQ   Z5, Z8, K1, Z8
 	JMP         back54
 
-DATA table36<>+0(SB)/8, $0x0010000000000000
-DATA table36<>+8(SB)/8, $0x0010000000000000
-DATA table36<>+16(SB)/8, $0x0010000000000000
-DATA table36<>+24(SB)/8, $0x0010000000000000
-DATA table36<>+32(SB)/8, $0x0010000000000000
-DATA table36<>+40(SB)/8, $0x0010000000000000
-DATA table36<>+48(SB)/8, $0x0010000000000000
-DATA table36<>+56(SB)/8, $0x0010000000000000
-GLOBL table36<>(SB), RODATA|NOPTR, $64
+DATA table41<>+0(SB)/8, $0x0010000000000000
+DATA table41<>+8(SB)/8, $0x0010000000000000
+DATA table41<>+16(SB)/8, $0x0010000000000000
+DATA table41<>+24(SB)/8, $0x0010000000000000
+DATA table41<>+32(SB)/8, $0x0010000000000000
+DATA table41<>+40(SB)/8, $0x0010000000000000
+DATA table41<>+48(SB)/8, $0x0010000000000000
+DATA table41<>+56(SB)/8, $0x0010000000000000
+GLOBL table41<>(SB), RODATA|NOPTR, $64
 
-DATA table37<>+0(SB)/8, $0x7fefffffffffffff
-DATA table37<>+8(SB)/8, $0x7fefffffffffffff
-DATA table37<>+16(SB)/8, $0x7fefffffffffffff
-DATA table37<>+24(SB)/8, $0x7fefffffffffffff
-DATA table37<>+32(SB)/8, $0x7fefffffffffffff
-DATA table37<>+40(SB)/8, $0x7fefffffffffffff
-DATA table37<>+48(SB)/8, $0x7fefffffffffffff
-DATA table37<>+56(SB)/8, $0x7fefffffffffffff
-GLOBL table37<>(SB), RODATA|NOPTR, $64
+DATA table42<>+0(SB)/8, $0x7fefffffffffffff
+DATA table42<>+8(SB)/8, $0x7fefffffffffffff
+DATA table42<>+16(SB)/8, $0x7fefffffffffffff
+DATA table42<>+24(SB)/8, $0x7fefffffffffffff
+DATA table42<>+32(SB)/8, $0x7fefffffffffffff
+DATA table42<>+40(SB)/8, $0x7fefffffffffffff
+DATA table42<>+48(SB)/8, $0x7fefffffffffffff
+DATA table42<>+56(SB)/8, $0x7fefffffffffffff
+GLOBL table42<>(SB), RODATA|NOPTR, $64
 
 // func windowDenseCorrAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
@@ -40933,13 +41499,13 @@ skip4:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VMOVUPS      Y0, (AX)
 	VPBROADCASTQ Tile_Params+16(CX), Y0
-	VMOVUPS      table14<>+0(SB), Y0
+	VMOVUPS      table19<>+0(SB), Y0
 	VMOVUPS      Y0, 32(AX)
-	VMOVUPS      table14<>+0(SB), Y0
-	VMOVUPS      table14<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y0
+	VMOVUPS      table19<>+0(SB), Y1
 	MOVQ         R9, 56(SP)
-	VMOVUPS      table14<>+0(SB), Y2
-	VMOVUPS      table14<>+0(SB), Y3
+	VMOVUPS      table19<>+0(SB), Y2
+	VMOVUPS      table19<>+0(SB), Y3
 	MOVQ         R9, 64(SP)
 	MOVQ         to+16(FP), R12
 	MOVQ         from+8(FP), R13
@@ -40991,19 +41557,19 @@ loop12:
 	VDIVPD      Y3, Y2, Y2
 	VMOVUPS     Y2, Y3
 	VFMADD231PD table0<>+0(SB), Y2, Y3
-	VMOVUPS     table17<>+0(SB), Y2
+	VMOVUPS     table22<>+0(SB), Y2
 	VMAXPD      Y3, Y2, Y2
-	VMOVUPS     table18<>+0(SB), Y3
+	VMOVUPS     table23<>+0(SB), Y3
 	VMINPD      Y2, Y3, Y2
 	VCMPPD      $0x03, Y2, Y2, Y3
-	VBLENDVPD   Y3, table14<>+0(SB), Y2, Y2
+	VBLENDVPD   Y3, table19<>+0(SB), Y2, Y2
 	MOVQ        64(SP), R13
 	VMOVUPS     Y2, Y8
 	MOVQ        R13, R13
 	VMULPD      Y1, Y0, Y2
 	VSQRTPD     Y2, Y3
-	VCMPPD      $0x11, table32<>+0(SB), Y2, Y9
-	VCMPPD      $0x1e, table33<>+0(SB), Y2, Y2
+	VCMPPD      $0x11, table37<>+0(SB), Y2, Y9
+	VCMPPD      $0x1e, table38<>+0(SB), Y2, Y2
 	VORPS       Y2, Y9, Y2
 	VMOVMSKPD   Y2, R14
 	CMPL        R14, $0x00000000
@@ -41080,12 +41646,12 @@ skip16:
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
-	VMOVUPS      table17<>+0(SB), Y2
+	VMOVUPS      table22<>+0(SB), Y2
 	VMAXPD       Y3, Y2, Y2
-	VMOVUPS      table18<>+0(SB), Y3
+	VMOVUPS      table23<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VCMPPD       $0x03, Y2, Y2, Y3
-	VBLENDVPD    Y3, table14<>+0(SB), Y2, Y2
+	VBLENDVPD    Y3, table19<>+0(SB), Y2, Y2
 	MOVQ         64(SP), R14
 	VPUNPCKLQDQ  Y2, Y8, Y3
 	VPUNPCKHQDQ  Y2, Y8, Y2
@@ -41095,8 +41661,8 @@ skip16:
 	VEXTRACTF128 $0x01, Y2, (R13)(SI*1)
 	VMULPD       Y1, Y0, Y2
 	VSQRTPD      Y2, Y3
-	VCMPPD       $0x11, table32<>+0(SB), Y2, Y8
-	VCMPPD       $0x1e, table33<>+0(SB), Y2, Y2
+	VCMPPD       $0x11, table37<>+0(SB), Y2, Y8
+	VCMPPD       $0x1e, table38<>+0(SB), Y2, Y2
 	VORPS        Y2, Y8, Y2
 	VMOVMSKPD    Y2, R13
 	CMPL         R13, $0x00000000
@@ -41162,12 +41728,12 @@ loop19:
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
-	VMOVUPS      table17<>+0(SB), Y2
+	VMOVUPS      table22<>+0(SB), Y2
 	VMAXPD       Y3, Y2, Y2
-	VMOVUPS      table18<>+0(SB), Y3
+	VMOVUPS      table23<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VCMPPD       $0x03, Y2, Y2, Y3
-	VBLENDVPD    Y3, table14<>+0(SB), Y2, Y2
+	VBLENDVPD    Y3, table19<>+0(SB), Y2, Y2
 	MOVQ         64(SP), R13
 	VMOVSD       X2, (R13)
 	VMOVHPD      X2, (R13)(BX*1)
@@ -41176,8 +41742,8 @@ loop19:
 	VMOVHPD      X2, (R13)(SI*1)
 	VMULPD       Y1, Y0, Y2
 	VSQRTPD      Y2, Y3
-	VCMPPD       $0x11, table32<>+0(SB), Y2, Y8
-	VCMPPD       $0x1e, table33<>+0(SB), Y2, Y2
+	VCMPPD       $0x11, table37<>+0(SB), Y2, Y8
+	VCMPPD       $0x1e, table38<>+0(SB), Y2, Y2
 	VORPS        Y2, Y8, Y2
 	VMOVMSKPD    Y2, R13
 	CMPL         R13, $0x00000000
@@ -41402,7 +41968,7 @@ skip23:
 	JMP join9
 
 skip10:
-	VMOVUPS table14<>+0(SB), Y4
+	VMOVUPS table19<>+0(SB), Y4
 	MOVQ    80(SP), R12
 	SUBQ    $+1, R12
 	JLT     done30
@@ -41739,12 +42305,12 @@ join6:
 	VDIVPD       Y3, Y2, Y2
 	VMOVUPS      Y2, Y3
 	VFMADD231PD  table0<>+0(SB), Y2, Y3
-	VMOVUPS      table17<>+0(SB), Y2
+	VMOVUPS      table22<>+0(SB), Y2
 	VMAXPD       Y3, Y2, Y2
-	VMOVUPS      table18<>+0(SB), Y3
+	VMOVUPS      table23<>+0(SB), Y3
 	VMINPD       Y2, Y3, Y2
 	VCMPPD       $0x03, Y2, Y2, Y3
-	VBLENDVPD    Y3, table14<>+0(SB), Y2, Y2
+	VBLENDVPD    Y3, table19<>+0(SB), Y2, Y2
 	MOVQ         64(SP), DI
 	VMOVSD       X2, (DI)
 	VMOVHPD      X2, (DI)(BX*1)
@@ -41753,8 +42319,8 @@ join6:
 	VMOVHPD      X2, (DI)(SI*1)
 	VMULPD       Y1, Y0, Y2
 	VSQRTPD      Y2, Y3
-	VCMPPD       $0x11, table32<>+0(SB), Y2, Y4
-	VCMPPD       $0x1e, table33<>+0(SB), Y2, Y2
+	VCMPPD       $0x11, table37<>+0(SB), Y2, Y4
+	VCMPPD       $0x1e, table38<>+0(SB), Y2, Y2
 	VORPS        Y2, Y4, Y2
 	VMOVMSKPD    Y2, DI
 	CMPL         DI, $0x00000000
@@ -41767,12 +42333,12 @@ back44:
 	VDIVPD       Y3, Y2, Y0
 	VMOVUPS      Y0, Y1
 	VFMADD231PD  table0<>+0(SB), Y0, Y1
-	VMOVUPS      table17<>+0(SB), Y0
+	VMOVUPS      table22<>+0(SB), Y0
 	VMAXPD       Y1, Y0, Y0
-	VMOVUPS      table18<>+0(SB), Y1
+	VMOVUPS      table23<>+0(SB), Y1
 	VMINPD       Y0, Y1, Y0
 	VCMPPD       $0x03, Y0, Y0, Y1
-	VBLENDVPD    Y1, table14<>+0(SB), Y0, Y0
+	VBLENDVPD    Y1, table19<>+0(SB), Y0, Y0
 	MOVQ         64(SP), DI
 	VMOVSD       X0, (DI)
 	VMOVHPD      X0, (DI)(BX*1)
@@ -41843,12 +42409,12 @@ loop45:
 skip47:
 	VPBROADCASTQ Tile_Params+0(CX), Y0
 	VPBROADCASTQ Tile_Params+16(CX), Y1
-	VMOVUPS      table14<>+0(SB), Y1
-	VMOVUPS      table14<>+0(SB), Y2
-	VMOVUPS      table14<>+0(SB), Y3
+	VMOVUPS      table19<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y2
+	VMOVUPS      table19<>+0(SB), Y3
 	MOVQ         SI, 128(SP)
-	VMOVUPS      table14<>+0(SB), Y4
-	VMOVUPS      table14<>+0(SB), Y5
+	VMOVUPS      table19<>+0(SB), Y4
+	VMOVUPS      table19<>+0(SB), Y5
 	MOVQ         SI, 136(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -41895,18 +42461,18 @@ loop54:
 	VDIVPD      Y5, Y4, Y4
 	VMOVUPS     Y4, Y5
 	VFMADD231PD table0<>+0(SB), Y4, Y5
-	VMOVUPS     table17<>+0(SB), Y4
+	VMOVUPS     table22<>+0(SB), Y4
 	VMAXPD      Y5, Y4, Y4
-	VMOVUPS     table18<>+0(SB), Y5
+	VMOVUPS     table23<>+0(SB), Y5
 	VMINPD      Y4, Y5, Y4
 	VCMPPD      $0x03, Y4, Y4, Y5
-	VBLENDVPD   Y5, table14<>+0(SB), Y4, Y4
+	VBLENDVPD   Y5, table19<>+0(SB), Y4, Y4
 	MOVQ        136(SP), R10
 	VMOVUPS     Y4, (R10)
 	VMULPD      Y3, Y2, Y4
 	VSQRTPD     Y4, Y5
-	VCMPPD      $0x11, table32<>+0(SB), Y4, Y13
-	VCMPPD      $0x1e, table33<>+0(SB), Y4, Y4
+	VCMPPD      $0x11, table37<>+0(SB), Y4, Y13
+	VCMPPD      $0x1e, table38<>+0(SB), Y4, Y4
 	VORPS       Y4, Y13, Y4
 	VMOVMSKPD   Y4, R10
 	CMPL        R10, $0x00000000
@@ -42035,7 +42601,7 @@ skip58:
 	JMP join52
 
 skip53:
-	VMOVUPS table14<>+0(SB), Y6
+	VMOVUPS table19<>+0(SB), Y6
 	MOVQ    152(SP), R9
 	SUBQ    $+1, R9
 	JLT     done62
@@ -42211,19 +42777,19 @@ join49:
 	VDIVPD      Y5, Y4, Y0
 	VMOVUPS     Y0, Y4
 	VFMADD231PD table0<>+0(SB), Y0, Y4
-	VMOVUPS     table17<>+0(SB), Y0
+	VMOVUPS     table22<>+0(SB), Y0
 	VMAXPD      Y4, Y0, Y0
-	VMOVUPS     table18<>+0(SB), Y4
+	VMOVUPS     table23<>+0(SB), Y4
 	VMINPD      Y0, Y4, Y0
 	VCMPPD      $0x03, Y0, Y0, Y4
-	VBLENDVPD   Y4, table14<>+0(SB), Y0, Y0
+	VBLENDVPD   Y4, table19<>+0(SB), Y0, Y0
 	MOVQ        136(SP), AX
 	VMOVUPS     Y0, (AX)
 	VMULPD      Y3, Y2, Y0
 	VSQRTPD     Y0, Y4
 	VMOVUPS     Y4, Y5
-	VCMPPD      $0x11, table32<>+0(SB), Y0, Y4
-	VCMPPD      $0x1e, table33<>+0(SB), Y0, Y0
+	VCMPPD      $0x11, table37<>+0(SB), Y0, Y4
+	VCMPPD      $0x1e, table38<>+0(SB), Y0, Y0
 	VORPS       Y0, Y4, Y0
 	VMOVMSKPD   Y0, AX
 	CMPL        AX, $0x00000000
@@ -42236,12 +42802,12 @@ back70:
 	VDIVPD      Y5, Y4, Y0
 	VMOVUPS     Y0, Y1
 	VFMADD231PD table0<>+0(SB), Y0, Y1
-	VMOVUPS     table17<>+0(SB), Y0
+	VMOVUPS     table22<>+0(SB), Y0
 	VMAXPD      Y1, Y0, Y0
-	VMOVUPS     table18<>+0(SB), Y1
+	VMOVUPS     table23<>+0(SB), Y1
 	VMINPD      Y0, Y1, Y0
 	VCMPPD      $0x03, Y0, Y0, Y1
-	VBLENDVPD   Y1, table14<>+0(SB), Y0, Y0
+	VBLENDVPD   Y1, table19<>+0(SB), Y0, Y0
 	MOVQ        136(SP), AX
 	VMOVUPS     Y0, (AX)
 
@@ -42307,12 +42873,12 @@ loop71:
 skip73:
 	VPBROADCASTQ Tile_Params+0(CX), X0
 	VPBROADCASTQ Tile_Params+16(CX), X1
-	VMOVUPS      table20<>+0(SB), X1
-	VMOVUPS      table20<>+0(SB), X2
-	VMOVUPS      table20<>+0(SB), X3
+	VMOVUPS      table25<>+0(SB), X1
+	VMOVUPS      table25<>+0(SB), X2
+	VMOVUPS      table25<>+0(SB), X3
 	MOVQ         SI, 200(SP)
-	VMOVUPS      table20<>+0(SB), X4
-	VMOVUPS      table20<>+0(SB), X5
+	VMOVUPS      table25<>+0(SB), X4
+	VMOVUPS      table25<>+0(SB), X5
 	MOVQ         SI, 208(SP)
 	MOVQ         to+16(FP), R9
 	MOVQ         from+8(FP), R10
@@ -42342,15 +42908,15 @@ skip77:
 	IMUL3Q  $0x00000028, R9, R9
 	ADDQ    192(SP), R9
 	VMOVSD  (R9), X6
-	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X8
 	MOVQ    Tile_Length+0(CX), R9
 	IMUL3Q  $0x00000028, R9, R9
 	ADDQ    192(SP), R9
 	VMOVSD  8(R9), X9
-	VMOVUPS table6<>+0(SB), X10
-	VMOVUPS table6<>+0(SB), X11
-	VMOVUPS table6<>+0(SB), X12
+	VMOVUPS table11<>+0(SB), X10
+	VMOVUPS table11<>+0(SB), X11
+	VMOVUPS table11<>+0(SB), X12
 	MOVQ    224(SP), R9
 	SUBQ    $+1, R9
 	JLT     done81
@@ -42358,19 +42924,19 @@ skip77:
 loop80:
 	VDIVPD      X5, X4, X4
 	VMOVUPS     X4, X5
-	VFMADD231PD table6<>+0(SB), X4, X5
-	VMOVUPS     table24<>+0(SB), X4
+	VFMADD231PD table11<>+0(SB), X4, X5
+	VMOVUPS     table29<>+0(SB), X4
 	VMAXPD      X5, X4, X4
-	VMOVUPS     table25<>+0(SB), X5
+	VMOVUPS     table30<>+0(SB), X5
 	VMINPD      X4, X5, X4
 	VCMPPD      $0x03, X4, X4, X5
-	VBLENDVPD   X5, table20<>+0(SB), X4, X4
+	VBLENDVPD   X5, table25<>+0(SB), X4, X4
 	MOVQ        208(SP), R10
 	VMOVSD      X4, (R10)
 	VMULPD      X3, X2, X4
 	VSQRTPD     X4, X5
-	VCMPPD      $0x11, table34<>+0(SB), X4, X13
-	VCMPPD      $0x1e, table35<>+0(SB), X4, X4
+	VCMPPD      $0x11, table39<>+0(SB), X4, X13
+	VCMPPD      $0x1e, table40<>+0(SB), X4, X4
 	VORPS       X4, X13, X4
 	VMOVMSKPD   X4, R10
 	CMPL        R10, $0x00000000
@@ -42405,12 +42971,12 @@ back83:
 	VMULPD      X2, X0, X2
 	VMULPD      X1, X1, X1
 	VSUBPD      X1, X2, X1
-	VMOVUPS     table6<>+0(SB), X2
+	VMOVUPS     table11<>+0(SB), X2
 	VMAXPD      X1, X2, X2
 	VMULPD      X13, X0, X1
 	VMULPD      X3, X3, X3
 	VSUBPD      X3, X1, X1
-	VMOVUPS     table6<>+0(SB), X3
+	VMOVUPS     table11<>+0(SB), X3
 	VMAXPD      X1, X3, X3
 	VMOVUPS     X14, X1
 	MOVQ        SI, 200(SP)
@@ -42436,16 +43002,16 @@ done81:
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X1, (R11)
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
 	VMOVSD  (R10), X6
 	MOVQ    Tile_Length+0(CX), R11
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X6, 8(R11)
-	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS table6<>+0(SB), X8
-	VMOVUPS table6<>+0(SB), X9
+	VMOVUPS table11<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X9
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
 	JLT     done86
@@ -42474,23 +43040,23 @@ loop85:
 
 done86:
 	ADDQ    $+1, R11
-	VADDPD  table6<>+0(SB), X2, X1
-	VADDPD  table6<>+0(SB), X3, X2
-	VADDPD  table6<>+0(SB), X7, X3
-	VADDPD  table6<>+0(SB), X8, X6
-	VADDPD  table6<>+0(SB), X9, X7
+	VADDPD  table11<>+0(SB), X2, X1
+	VADDPD  table11<>+0(SB), X3, X2
+	VADDPD  table11<>+0(SB), X7, X3
+	VADDPD  table11<>+0(SB), X8, X6
+	VADDPD  table11<>+0(SB), X9, X7
 	VMULPD  X7, X0, X7
 	VMULPD  X3, X1, X8
 	VSUBPD  X8, X7, X7
 	VMULPD  X2, X0, X2
 	VMULPD  X1, X1, X1
 	VSUBPD  X1, X2, X1
-	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X2
 	VMAXPD  X1, X2, X2
 	VMULPD  X6, X0, X1
 	VMULPD  X3, X3, X3
 	VSUBPD  X3, X1, X1
-	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X3
 	VMAXPD  X1, X3, X3
 	VMOVUPS X7, X1
 
@@ -42498,7 +43064,7 @@ skip84:
 	JMP join78
 
 skip79:
-	VMOVUPS table20<>+0(SB), X6
+	VMOVUPS table25<>+0(SB), X6
 	MOVQ    224(SP), R9
 	SUBQ    $+1, R9
 	JLT     done88
@@ -42532,16 +43098,16 @@ done88:
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X1, (R11)
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
 	VMOVSD  (R10), X6
 	MOVQ    Tile_Length+0(CX), R11
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X6, 8(R11)
-	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS table6<>+0(SB), X8
-	VMOVUPS table6<>+0(SB), X9
+	VMOVUPS table11<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X9
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
 	JLT     done91
@@ -42570,23 +43136,23 @@ loop90:
 
 done91:
 	ADDQ    $+1, R11
-	VADDPD  table6<>+0(SB), X2, X1
-	VADDPD  table6<>+0(SB), X3, X2
-	VADDPD  table6<>+0(SB), X7, X3
-	VADDPD  table6<>+0(SB), X8, X6
-	VADDPD  table6<>+0(SB), X9, X7
+	VADDPD  table11<>+0(SB), X2, X1
+	VADDPD  table11<>+0(SB), X3, X2
+	VADDPD  table11<>+0(SB), X7, X3
+	VADDPD  table11<>+0(SB), X8, X6
+	VADDPD  table11<>+0(SB), X9, X7
 	VMULPD  X7, X0, X7
 	VMULPD  X3, X1, X8
 	VSUBPD  X8, X7, X7
 	VMULPD  X2, X0, X2
 	VMULPD  X1, X1, X1
 	VSUBPD  X1, X2, X1
-	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X2
 	VMAXPD  X1, X2, X2
 	VMULPD  X6, X0, X1
 	VMULPD  X3, X3, X3
 	VSUBPD  X3, X1, X1
-	VMOVUPS table6<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X3
 	VMAXPD  X1, X3, X3
 	VMOVUPS X7, X1
 	MOVQ    SI, R9
@@ -42616,16 +43182,16 @@ skip76:
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X6, (R11)
-	VMOVUPS table6<>+0(SB), X7
-	VMOVUPS table6<>+0(SB), X8
+	VMOVUPS table11<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X8
 	VMOVSD  (R10), X9
 	MOVQ    Tile_Length+0(CX), R11
 	IMUL3Q  $0x00000028, R11, R11
 	ADDQ    192(SP), R11
 	VMOVSD  X9, 8(R11)
-	VMOVUPS table6<>+0(SB), X10
-	VMOVUPS table6<>+0(SB), X11
-	VMOVUPS table6<>+0(SB), X12
+	VMOVUPS table11<>+0(SB), X10
+	VMOVUPS table11<>+0(SB), X11
+	VMOVUPS table11<>+0(SB), X12
 	MOVQ    224(SP), R11
 	SUBQ    $+1, R11
 	JLT     done93
@@ -42673,20 +43239,20 @@ join75:
 	JNE         skip94
 	VDIVPD      X5, X4, X0
 	VMOVUPS     X0, X4
-	VFMADD231PD table6<>+0(SB), X0, X4
-	VMOVUPS     table24<>+0(SB), X0
+	VFMADD231PD table11<>+0(SB), X0, X4
+	VMOVUPS     table29<>+0(SB), X0
 	VMAXPD      X4, X0, X0
-	VMOVUPS     table25<>+0(SB), X4
+	VMOVUPS     table30<>+0(SB), X4
 	VMINPD      X0, X4, X0
 	VCMPPD      $0x03, X0, X0, X4
-	VBLENDVPD   X4, table20<>+0(SB), X0, X0
+	VBLENDVPD   X4, table25<>+0(SB), X0, X0
 	MOVQ        208(SP), AX
 	VMOVSD      X0, (AX)
 	VMULPD      X3, X2, X0
 	VSQRTPD     X0, X4
 	VMOVUPS     X4, X5
-	VCMPPD      $0x11, table34<>+0(SB), X0, X4
-	VCMPPD      $0x1e, table35<>+0(SB), X0, X0
+	VCMPPD      $0x11, table39<>+0(SB), X0, X4
+	VCMPPD      $0x1e, table40<>+0(SB), X0, X0
 	VORPS       X0, X4, X0
 	VMOVMSKPD   X0, AX
 	CMPL        AX, $0x00000000
@@ -42698,13 +43264,13 @@ back96:
 	MOVQ        AX, 208(SP)
 	VDIVPD      X5, X4, X0
 	VMOVUPS     X0, X1
-	VFMADD231PD table6<>+0(SB), X0, X1
-	VMOVUPS     table24<>+0(SB), X0
+	VFMADD231PD table11<>+0(SB), X0, X1
+	VMOVUPS     table29<>+0(SB), X0
 	VMAXPD      X1, X0, X0
-	VMOVUPS     table25<>+0(SB), X1
+	VMOVUPS     table30<>+0(SB), X1
 	VMINPD      X0, X1, X0
 	VCMPPD      $0x03, X0, X0, X1
-	VBLENDVPD   X1, table20<>+0(SB), X0, X0
+	VBLENDVPD   X1, table25<>+0(SB), X0, X0
 	MOVQ        208(SP), AX
 	VMOVSD      X0, (AX)
 
@@ -42777,7 +43343,7 @@ aside82:
 	VSQRTPD     X3, X3
 	VMULPD      X3, X2, X2
 	VMOVUPS     X2, X3
-	VFMADD231PD table6<>+0(SB), X2, X3
+	VFMADD231PD table11<>+0(SB), X2, X3
 	VBLENDVPD   X4, X3, X5, X5
 	JMP         back83
 
@@ -42786,18 +43352,18 @@ aside95:
 	VSQRTPD     X3, X3
 	VMULPD      X3, X2, X2
 	VMOVUPS     X2, X3
-	VFMADD231PD table6<>+0(SB), X2, X3
+	VFMADD231PD table11<>+0(SB), X2, X3
 	VBLENDVPD   X0, X3, X5, X5
 	JMP         back96
 
 // func windowDenseCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowDenseCorrAVX512(SB), NOSPLIT, $160-40
-	VBROADCASTSD table37<>+0(SB), Z0
-	VBROADCASTSD table36<>+0(SB), Z1
-	VBROADCASTSD table31<>+0(SB), Z2
-	VBROADCASTSD table30<>+0(SB), Z3
-	VBROADCASTSD table27<>+0(SB), Z4
+	VBROADCASTSD table42<>+0(SB), Z0
+	VBROADCASTSD table41<>+0(SB), Z1
+	VBROADCASTSD table36<>+0(SB), Z2
+	VBROADCASTSD table35<>+0(SB), Z3
+	VBROADCASTSD table32<>+0(SB), Z4
 	VBROADCASTSD table3<>+0(SB), Z5
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -46636,7 +47202,7 @@ loop1:
 	VMOVUPS      Y0, Y4
 	VMOVUPS      Y0, Y5
 	VMOVUPS      Y0, Y6
-	VMOVUPS      table38<>+0(SB), Y7
+	VMOVUPS      table43<>+0(SB), Y7
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -46660,7 +47226,7 @@ loop3:
 	VMOVUPS Y0, Y4
 	VMOVUPS Y0, Y5
 	VMOVUPS Y0, Y6
-	VMOVUPS table38<>+0(SB), Y7
+	VMOVUPS table43<>+0(SB), Y7
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
@@ -46684,7 +47250,7 @@ loop6:
 	VORPS       Y10, Y6, Y6
 	VANDPS      Y8, Y7, Y8
 	VBLENDVPD   Y9, Y8, Y7, Y7
-	VANDPS      table18<>+0(SB), Y9, Y8
+	VANDPS      table23<>+0(SB), Y9, Y8
 	VADDPD      Y8, Y3, Y3
 	ADDQ        $0x000000a0, R10
 	VMOVUPS     Y3, (R10)
@@ -46701,7 +47267,7 @@ done7:
 	VMOVUPS Y0, Y4
 	VMOVUPS Y0, Y5
 	VMOVUPS Y0, Y6
-	VMOVUPS table38<>+0(SB), Y7
+	VMOVUPS table43<>+0(SB), Y7
 
 skip5:
 	MOVQ    8(DX), R9
@@ -46723,7 +47289,7 @@ loop8:
 	VORPS       Y10, Y6, Y6
 	VANDPS      Y8, Y7, Y8
 	VBLENDVPD   Y9, Y8, Y7, Y7
-	VANDPS      table18<>+0(SB), Y9, Y8
+	VANDPS      table23<>+0(SB), Y9, Y8
 	VADDPD      Y8, Y3, Y3
 	MOVQ        Tile_Ahead+8(AX), R11
 	PREFETCHT0  (R10)(R11*1)
@@ -46748,7 +47314,7 @@ done9:
 	VCMPPD      $0x03, Y9, Y9, Y11
 	VCMPPD      $0x11, Y1, Y8, Y12
 	VORPS       Y11, Y12, Y11
-	VBLENDVPD   Y11, table14<>+0(SB), Y9, Y9
+	VBLENDVPD   Y11, table19<>+0(SB), Y9, Y9
 	VMULPD      Y2, Y8, Y11
 	VBLENDVPD   Y10, Y8, Y11, Y10
 	VDIVPD      Y10, Y9, Y9
@@ -46810,7 +47376,7 @@ done2:
 	VMOVUPS      Y0, Y4
 	VMOVUPS      Y0, Y5
 	VMOVUPS      Y0, Y6
-	VMOVUPS      table38<>+0(SB), Y7
+	VMOVUPS      table43<>+0(SB), Y7
 	MOVQ         $-1, SI
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -46834,7 +47400,7 @@ loop12:
 	VMOVUPS Y0, Y4
 	VMOVUPS Y0, Y5
 	VMOVUPS Y0, Y6
-	VMOVUPS table38<>+0(SB), Y7
+	VMOVUPS table43<>+0(SB), Y7
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    SI, R11
 	SUBQ    (BX), R11
@@ -46859,7 +47425,7 @@ loop15:
 	VORPS          Y10, Y6, Y6
 	VANDPS         Y8, Y7, Y8
 	VBLENDVPD      Y9, Y8, Y7, Y7
-	VANDPS         table18<>+0(SB), Y9, Y8
+	VANDPS         table23<>+0(SB), Y9, Y8
 	VADDPD         Y8, Y3, Y3
 	ADDQ           $0x000000a0, R10
 	VMOVUPS        Y3, (R10)
@@ -46876,7 +47442,7 @@ done16:
 	VMOVUPS Y0, Y4
 	VMOVUPS Y0, Y5
 	VMOVUPS Y0, Y6
-	VMOVUPS table38<>+0(SB), Y7
+	VMOVUPS table43<>+0(SB), Y7
 
 skip14:
 	MOVQ    8(BX), R9
@@ -46899,7 +47465,7 @@ loop17:
 	VORPS          Y10, Y6, Y6
 	VANDPS         Y8, Y7, Y8
 	VBLENDVPD      Y9, Y8, Y7, Y7
-	VANDPS         table18<>+0(SB), Y9, Y8
+	VANDPS         table23<>+0(SB), Y9, Y8
 	VADDPD         Y8, Y3, Y3
 	MOVQ           Tile_Ahead+8(AX), R11
 	PREFETCHT0     (R10)(R11*1)
@@ -46924,7 +47490,7 @@ done18:
 	VCMPPD       $0x03, Y9, Y9, Y11
 	VCMPPD       $0x11, Y1, Y8, Y12
 	VORPS        Y11, Y12, Y11
-	VBLENDVPD    Y11, table14<>+0(SB), Y9, Y9
+	VBLENDVPD    Y11, table19<>+0(SB), Y9, Y9
 	VMULPD       Y2, Y8, Y11
 	VBLENDVPD    Y10, Y8, Y11, Y10
 	VDIVPD       Y10, Y9, Y9
@@ -46979,11 +47545,11 @@ loop19:
 	LEAQ         (DI)(BX*8), DI
 	MOVQ         DX, 56(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      table6<>+0(SB), X2
-	VMOVUPS      table6<>+0(SB), X3
-	VMOVUPS      table6<>+0(SB), X4
-	VMOVUPS      table6<>+0(SB), X5
-	VMOVUPS      table39<>+0(SB), X6
+	VMOVUPS      table11<>+0(SB), X2
+	VMOVUPS      table11<>+0(SB), X3
+	VMOVUPS      table11<>+0(SB), X4
+	VMOVUPS      table11<>+0(SB), X5
+	VMOVUPS      table44<>+0(SB), X6
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -47003,11 +47569,11 @@ loop21:
 	MOVQ    BX, R9
 	IMULQ   56(SP), R9
 	ADDQ    DI, R9
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table39<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table44<>+0(SB), X6
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
@@ -47031,7 +47597,7 @@ loop24:
 	VORPS       X9, X5, X5
 	VANDPS      X7, X6, X7
 	VBLENDVPD   X8, X7, X6, X6
-	VANDPS      table25<>+0(SB), X8, X7
+	VANDPS      table30<>+0(SB), X8, X7
 	VADDPD      X7, X2, X2
 	ADDQ        $0x00000028, R10
 	VMOVSD      X2, (R10)
@@ -47044,11 +47610,11 @@ loop24:
 
 done25:
 	ADDQ    $+1, R11
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table39<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table44<>+0(SB), X6
 
 skip23:
 	MOVQ    8(DX), R9
@@ -47070,7 +47636,7 @@ loop26:
 	VORPS       X9, X5, X5
 	VANDPS      X7, X6, X7
 	VBLENDVPD   X8, X7, X6, X6
-	VANDPS      table25<>+0(SB), X8, X7
+	VANDPS      table30<>+0(SB), X8, X7
 	VADDPD      X7, X2, X2
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
@@ -47090,14 +47656,14 @@ done27:
 	VADDPD      X2, X7, X7
 	VADDPD      X9, X4, X9
 	VMOVUPS     X9, X12
-	VFMADD231PD table6<>+0(SB), X9, X12
+	VFMADD231PD table11<>+0(SB), X9, X12
 	VCMPPD      $0x07, X12, X12, X12
 	VADDPD      X8, X3, X8
 	VBLENDVPD   X12, X9, X8, X8
 	VCMPPD      $0x03, X8, X8, X9
 	VCMPPD      $0x11, X0, X7, X13
 	VORPS       X9, X13, X9
-	VBLENDVPD   X9, table20<>+0(SB), X8, X8
+	VBLENDVPD   X9, table25<>+0(SB), X8, X8
 	VMULPD      X1, X7, X9
 	VBLENDVPD   X12, X7, X9, X9
 	VDIVPD      X9, X8, X8
@@ -47124,22 +47690,22 @@ done20:
 	VZEROUPPER
 	RET
 
-DATA table38<>+0(SB)/8, $0xffffffffffffffff
-DATA table38<>+8(SB)/8, $0xffffffffffffffff
-DATA table38<>+16(SB)/8, $0xffffffffffffffff
-DATA table38<>+24(SB)/8, $0xffffffffffffffff
-GLOBL table38<>(SB), RODATA|NOPTR, $32
+DATA table43<>+0(SB)/8, $0xffffffffffffffff
+DATA table43<>+8(SB)/8, $0xffffffffffffffff
+DATA table43<>+16(SB)/8, $0xffffffffffffffff
+DATA table43<>+24(SB)/8, $0xffffffffffffffff
+GLOBL table43<>(SB), RODATA|NOPTR, $32
 
-DATA table39<>+0(SB)/8, $0xffffffffffffffff
-DATA table39<>+8(SB)/8, $0xffffffffffffffff
-GLOBL table39<>(SB), RODATA|NOPTR, $16
+DATA table44<>+0(SB)/8, $0xffffffffffffffff
+DATA table44<>+8(SB)/8, $0xffffffffffffffff
+GLOBL table44<>(SB), RODATA|NOPTR, $16
 
 // func windowSpannedMeanAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedMeanAVX512(SB), NOSPLIT, $24-40
-	VBROADCASTSD table27<>+0(SB), Z0
-	VBROADCASTSD table31<>+0(SB), Z1
-	VBROADCASTSD table40<>+0(SB), Z2
+	VBROADCASTSD table32<>+0(SB), Z0
+	VBROADCASTSD table36<>+0(SB), Z1
+	VBROADCASTSD table45<>+0(SB), Z2
 	VBROADCASTSD table3<>+0(SB), Z3
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -47320,22 +47886,22 @@ done2:
 	VZEROUPPER
 	RET
 
-DATA table40<>+0(SB)/8, $0xffffffffffffffff
-DATA table40<>+8(SB)/8, $0xffffffffffffffff
-DATA table40<>+16(SB)/8, $0xffffffffffffffff
-DATA table40<>+24(SB)/8, $0xffffffffffffffff
-DATA table40<>+32(SB)/8, $0xffffffffffffffff
-DATA table40<>+40(SB)/8, $0xffffffffffffffff
-DATA table40<>+48(SB)/8, $0xffffffffffffffff
-DATA table40<>+56(SB)/8, $0xffffffffffffffff
-GLOBL table40<>(SB), RODATA|NOPTR, $64
+DATA table45<>+0(SB)/8, $0xffffffffffffffff
+DATA table45<>+8(SB)/8, $0xffffffffffffffff
+DATA table45<>+16(SB)/8, $0xffffffffffffffff
+DATA table45<>+24(SB)/8, $0xffffffffffffffff
+DATA table45<>+32(SB)/8, $0xffffffffffffffff
+DATA table45<>+40(SB)/8, $0xffffffffffffffff
+DATA table45<>+48(SB)/8, $0xffffffffffffffff
+DATA table45<>+56(SB)/8, $0xffffffffffffffff
+GLOBL table45<>(SB), RODATA|NOPTR, $64
 
 // func windowSpannedMaxAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSpannedMaxAVX2(SB), NOSPLIT, $96-40
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table18<>+0(SB), Y1
-	VMOVUPS table15<>+0(SB), Y2
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table23<>+0(SB), Y1
+	VMOVUPS table20<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -47793,8 +48359,8 @@ loop28:
 	LEAQ         (DI)(BX*8), DI
 	MOVQ         DX, 80(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      table6<>+0(SB), X1
-	VMOVUPS      table21<>+0(SB), X2
+	VMOVUPS      table11<>+0(SB), X1
+	VMOVUPS      table26<>+0(SB), X2
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -47814,8 +48380,8 @@ loop30:
 	MOVQ    BX, R9
 	IMULQ   80(SP), R9
 	ADDQ    DI, R9
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table21<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table26<>+0(SB), X2
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
@@ -47830,7 +48396,7 @@ loop33:
 	VMOVSD (R9), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMAXPD X2, X3, X2
-	VANDPS table25<>+0(SB), X4, X3
+	VANDPS table30<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	ADDQ   $0x00000010, R10
 	VMOVSD X1, (R10)
@@ -47840,8 +48406,8 @@ loop33:
 
 done34:
 	ADDQ    $+1, R11
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table21<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table26<>+0(SB), X2
 
 skip32:
 	MOVQ    8(DX), R9
@@ -47858,7 +48424,7 @@ loop35:
 	VCMPPD    $0x07, X3, X3, X4
 	VCMPPD    $0x1d, X2, X3, X5
 	VBLENDVPD X5, X3, X2, X2
-	VANDPS    table25<>+0(SB), X4, X3
+	VANDPS    table30<>+0(SB), X4, X3
 	VADDPD    X3, X1, X1
 	ADDQ      $+1, R8
 	LEAQ      1(R8), R10
@@ -47875,7 +48441,7 @@ done36:
 	VADDPD    X1, X3, X3
 	VCMPPD    $0x11, X0, X3, X3
 	VMAXPD    X2, X4, X4
-	VBLENDVPD X3, table20<>+0(SB), X4, X3
+	VBLENDVPD X3, table25<>+0(SB), X4, X3
 	VMOVSD    X3, (SI)
 	ADDQ      72(SP), SI
 	ADDQ      $0x10, DX
@@ -47896,9 +48462,9 @@ done29:
 // func windowSpannedMaxAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedMaxAVX512(SB), NOSPLIT, $48-40
-	VBROADCASTSD table27<>+0(SB), Z0
-	VBROADCASTSD table31<>+0(SB), Z1
-	VBROADCASTSD table28<>+0(SB), Z2
+	VBROADCASTSD table32<>+0(SB), Z0
+	VBROADCASTSD table36<>+0(SB), Z1
+	VBROADCASTSD table33<>+0(SB), Z2
 	VBROADCASTSD table3<>+0(SB), Z3
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -48204,8 +48770,8 @@ done11:
 // func windowSpannedMinAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSpannedMinAVX2(SB), NOSPLIT, $96-40
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table18<>+0(SB), Y1
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table23<>+0(SB), Y1
 	VMOVUPS table2<>+0(SB), Y2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
@@ -48664,8 +49230,8 @@ loop28:
 	LEAQ         (DI)(BX*8), DI
 	MOVQ         DX, 80(SP)
 	MOVQ         Tile_Spans+0(AX), DX
-	VMOVUPS      table6<>+0(SB), X1
-	VMOVUPS      table23<>+0(SB), X2
+	VMOVUPS      table11<>+0(SB), X1
+	VMOVUPS      table28<>+0(SB), X2
 	MOVQ         $-1, BX
 	MOVQ         Tile_Admitted+0(AX), R8
 	MOVQ         to+16(FP), R9
@@ -48685,8 +49251,8 @@ loop30:
 	MOVQ    BX, R9
 	IMULQ   80(SP), R9
 	ADDQ    DI, R9
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table23<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table28<>+0(SB), X2
 	MOVQ    Tile_Suffixes+0(AX), R10
 	MOVQ    BX, R11
 	SUBQ    (DX), R11
@@ -48701,7 +49267,7 @@ loop33:
 	VMOVSD (R9), X3
 	VCMPPD $0x07, X3, X3, X4
 	VMINPD X2, X3, X2
-	VANDPS table25<>+0(SB), X4, X3
+	VANDPS table30<>+0(SB), X4, X3
 	VADDPD X3, X1, X1
 	ADDQ   $0x00000010, R10
 	VMOVSD X1, (R10)
@@ -48711,8 +49277,8 @@ loop33:
 
 done34:
 	ADDQ    $+1, R11
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table23<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table28<>+0(SB), X2
 
 skip32:
 	MOVQ    8(DX), R9
@@ -48729,7 +49295,7 @@ loop35:
 	VCMPPD    $0x07, X3, X3, X4
 	VCMPPD    $0x1d, X3, X2, X5
 	VBLENDVPD X5, X3, X2, X2
-	VANDPS    table25<>+0(SB), X4, X3
+	VANDPS    table30<>+0(SB), X4, X3
 	VADDPD    X3, X1, X1
 	ADDQ      $+1, R8
 	LEAQ      1(R8), R10
@@ -48746,7 +49312,7 @@ done36:
 	VADDPD    X1, X3, X3
 	VCMPPD    $0x11, X0, X3, X3
 	VMINPD    X2, X4, X4
-	VBLENDVPD X3, table20<>+0(SB), X4, X3
+	VBLENDVPD X3, table25<>+0(SB), X4, X3
 	VMOVSD    X3, (SI)
 	ADDQ      72(SP), SI
 	ADDQ      $0x10, DX
@@ -48767,8 +49333,8 @@ done29:
 // func windowSpannedMinAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedMinAVX512(SB), NOSPLIT, $48-40
-	VBROADCASTSD table27<>+0(SB), Z0
-	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table32<>+0(SB), Z0
+	VBROADCASTSD table36<>+0(SB), Z1
 	VBROADCASTSD table5<>+0(SB), Z2
 	VBROADCASTSD table3<>+0(SB), Z3
 	MOVQ         t+0(FP), AX
@@ -49075,10 +49641,10 @@ done11:
 // func windowSpannedSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowSpannedSumAVX2(SB), NOSPLIT, $96-40
-	VMOVUPS table25<>+0(SB), X0
-	VMOVUPS table14<>+0(SB), Y1
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table18<>+0(SB), Y3
+	VMOVUPS table30<>+0(SB), X0
+	VMOVUPS table19<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table23<>+0(SB), Y3
 	VMOVUPS table0<>+0(SB), Y4
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -49629,7 +50195,7 @@ done36:
 	VCMPPD    $0x03, X6, X6, X7
 	VCMPPD    $0x11, X1, X5, X5
 	VORPS     X7, X5, X5
-	VBLENDVPD X5, table20<>+0(SB), X6, X5
+	VBLENDVPD X5, table25<>+0(SB), X6, X5
 	VMOVSD    X5, (SI)
 	ADDQ      72(SP), SI
 	ADDQ      $0x10, DX
@@ -49650,8 +50216,8 @@ done29:
 // func windowSpannedSumAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedSumAVX512(SB), NOSPLIT, $48-40
-	VBROADCASTSD table27<>+0(SB), Z0
-	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table32<>+0(SB), Z0
+	VBROADCASTSD table36<>+0(SB), Z1
 	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -49967,9 +50533,9 @@ done11:
 // func windowSpannedVarAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowSpannedVarAVX2(SB), NOSPLIT, $72-40
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table18<>+0(SB), Y1
-	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table23<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), X2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -50396,7 +50962,7 @@ loop24:
 	VANDPS      X6, X7, X6
 	VADDPD      X6, X4, X4
 	VFMADD231PD X6, X6, X5
-	VANDPS      table25<>+0(SB), X7, X6
+	VANDPS      table30<>+0(SB), X7, X6
 	VADDPD      X6, X1, X1
 	ADDQ        $0x00000020, R10
 	VMOVSD      X1, (R10)
@@ -50432,7 +50998,7 @@ loop26:
 	VANDPS      X6, X7, X6
 	VADDPD      X6, X4, X4
 	VFMADD231PD X6, X6, X5
-	VANDPS      table25<>+0(SB), X7, X6
+	VANDPS      table30<>+0(SB), X7, X6
 	VADDPD      X6, X1, X1
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
@@ -50471,7 +51037,7 @@ done27:
 	VCMPPD       $0x03, X6, X6, X7
 	VCMPPD       $0x11, X0, X10, X8
 	VORPS        X7, X8, X7
-	VBLENDVPD    X7, table20<>+0(SB), X6, X6
+	VBLENDVPD    X7, table25<>+0(SB), X6, X6
 	VMOVSD       X6, (SI)
 	ADDQ         48(SP), SI
 	ADDQ         $0x10, DX
@@ -50492,8 +51058,8 @@ done20:
 // func windowSpannedVarAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedVarAVX512(SB), NOSPLIT, $48-40
-	VBROADCASTSD table27<>+0(SB), Z0
-	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table32<>+0(SB), Z0
+	VBROADCASTSD table36<>+0(SB), Z1
 	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -50921,9 +51487,9 @@ done11:
 // func windowSpannedStdAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
 TEXT ·windowSpannedStdAVX2(SB), NOSPLIT, $72-40
-	VMOVUPS table14<>+0(SB), Y0
-	VMOVUPS table18<>+0(SB), Y1
-	VMOVUPS table6<>+0(SB), X2
+	VMOVUPS table19<>+0(SB), Y0
+	VMOVUPS table23<>+0(SB), Y1
+	VMOVUPS table11<>+0(SB), X2
 	VMOVUPS table0<>+0(SB), Y3
 	MOVQ    t+0(FP), AX
 	MOVQ    lane+24(FP), CX
@@ -51352,7 +51918,7 @@ loop24:
 	VANDPS      X6, X7, X6
 	VADDPD      X6, X4, X4
 	VFMADD231PD X6, X6, X5
-	VANDPS      table25<>+0(SB), X7, X6
+	VANDPS      table30<>+0(SB), X7, X6
 	VADDPD      X6, X1, X1
 	ADDQ        $0x00000020, R10
 	VMOVSD      X1, (R10)
@@ -51388,7 +51954,7 @@ loop26:
 	VANDPS      X6, X7, X6
 	VADDPD      X6, X4, X4
 	VFMADD231PD X6, X6, X5
-	VANDPS      table25<>+0(SB), X7, X6
+	VANDPS      table30<>+0(SB), X7, X6
 	VADDPD      X6, X1, X1
 	ADDQ        $+1, R8
 	LEAQ        1(R8), R10
@@ -51427,7 +51993,7 @@ done27:
 	VCMPPD       $0x03, X6, X6, X7
 	VCMPPD       $0x11, X0, X10, X8
 	VORPS        X7, X8, X7
-	VBLENDVPD    X7, table20<>+0(SB), X6, X6
+	VBLENDVPD    X7, table25<>+0(SB), X6, X6
 	VSQRTPD      X6, X6
 	VMOVSD       X6, (SI)
 	ADDQ         48(SP), SI
@@ -51449,8 +52015,8 @@ done20:
 // func windowSpannedStdAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedStdAVX512(SB), NOSPLIT, $48-40
-	VBROADCASTSD table27<>+0(SB), Z0
-	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table32<>+0(SB), Z0
+	VBROADCASTSD table36<>+0(SB), Z1
 	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -52000,7 +52566,7 @@ loop6:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table18<>+0(SB), Y11, Y9
+	VANDPS      table23<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	ADDQ        $0x00000100, R13
 	VMOVUPS     Y1, (R13)
@@ -52060,7 +52626,7 @@ loop8:
 	VADDPD      Y9, Y11, Y11
 	VFMADD231PD Y9, Y9, Y6
 	VFMADD231PD Y9, Y8, Y7
-	VANDPS      table18<>+0(SB), Y10, Y8
+	VANDPS      table23<>+0(SB), Y10, Y8
 	VADDPD      Y8, Y1, Y1
 	VMOVUPS     Y11, (AX)
 	MOVQ        Tile_Ahead+8(CX), R14
@@ -52121,7 +52687,7 @@ done9:
 	VCMPPD       $0x03, Y9, Y9, Y10
 	VCMPPD       $0x11, Y0, Y8, Y8
 	VORPS        Y10, Y8, Y8
-	VBLENDVPD    Y8, table14<>+0(SB), Y9, Y8
+	VBLENDVPD    Y8, table19<>+0(SB), Y9, Y8
 	VMOVUPS      Y8, (DI)
 	MOVQ         Tile_Ahead+0(CX), R11
 	PREFETCHT0   (DI)(R11*1)
@@ -52257,7 +52823,7 @@ loop15:
 	VADDPD         Y10, Y6, Y6
 	VFMADD231PD    Y10, Y10, Y7
 	VFMADD231PD    Y10, Y9, Y8
-	VANDPS         table18<>+0(SB), Y11, Y9
+	VANDPS         table23<>+0(SB), Y11, Y9
 	VADDPD         Y9, Y1, Y1
 	ADDQ           $0x00000100, R13
 	VMOVUPS        Y1, (R13)
@@ -52319,7 +52885,7 @@ loop17:
 	VADDPD         Y9, Y11, Y11
 	VFMADD231PD    Y9, Y9, Y6
 	VFMADD231PD    Y9, Y8, Y7
-	VANDPS         table18<>+0(SB), Y10, Y8
+	VANDPS         table23<>+0(SB), Y10, Y8
 	VADDPD         Y8, Y1, Y1
 	VMOVUPS        Y11, 32(AX)
 	MOVQ           Tile_Ahead+8(CX), R14
@@ -52380,7 +52946,7 @@ done18:
 	VCMPPD       $0x03, Y9, Y9, Y10
 	VCMPPD       $0x11, Y0, Y8, Y8
 	VORPS        Y10, Y8, Y8
-	VBLENDVPD    Y8, table14<>+0(SB), Y9, Y8
+	VBLENDVPD    Y8, table19<>+0(SB), Y9, Y8
 	VMOVUPS      X8, (R8)
 	VEXTRACTF128 $0x01, Y8, (R8)(BX*1)
 	MOVQ         Tile_Ahead+0(CX), R11
@@ -52438,15 +53004,15 @@ loop19:
 	LEAQ         (R9)(SI*8), R9
 	MOVQ         BX, 80(SP)
 	MOVQ         Tile_Spans+0(CX), BX
-	VMOVUPS      table6<>+0(SB), X0
-	VMOVUPS      table6<>+0(SB), X1
+	VMOVUPS      table11<>+0(SB), X0
+	VMOVUPS      table11<>+0(SB), X1
 	VMOVUPS      X1, 96(AX)
-	VMOVUPS      table6<>+0(SB), X1
-	VMOVUPS      table6<>+0(SB), X2
-	VMOVUPS      table6<>+0(SB), X3
-	VMOVUPS      table6<>+0(SB), X4
-	VMOVUPS      table6<>+0(SB), X5
-	VMOVUPS      table6<>+0(SB), X6
+	VMOVUPS      table11<>+0(SB), X1
+	VMOVUPS      table11<>+0(SB), X2
+	VMOVUPS      table11<>+0(SB), X3
+	VMOVUPS      table11<>+0(SB), X4
+	VMOVUPS      table11<>+0(SB), X5
+	VMOVUPS      table11<>+0(SB), X6
 	MOVQ         $-1, SI
 	MOVQ         Tile_Admitted+0(CX), R10
 	MOVQ         to+16(FP), R11
@@ -52469,14 +53035,14 @@ loop21:
 	MOVQ    SI, R12
 	IMULQ   80(SP), R12
 	ADDQ    R9, R12
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
 	MOVQ    Tile_Suffixes+0(CX), R13
 	MOVQ    SI, R14
 	SUBQ    (BX), R14
@@ -52499,20 +53065,20 @@ loop24:
 	VCMPPD      $0x07, X8, X8, X10
 	VCMPPD      $0x07, X9, X9, X11
 	VANDPS      X11, X10, X10
-	VCMPPD      $0x00, table6<>+0(SB), X0, X11
+	VCMPPD      $0x00, table11<>+0(SB), X0, X11
 	VBLENDVPD   X11, X8, X1, X1
 	VSUBPD      X1, X8, X8
 	VANDPS      X8, X10, X8
 	VADDPD      X8, X2, X2
 	VFMADD231PD X8, X8, X3
-	VCMPPD      $0x00, table6<>+0(SB), X0, X11
+	VCMPPD      $0x00, table11<>+0(SB), X0, X11
 	VBLENDVPD   X11, X9, X4, X4
 	VSUBPD      X4, X9, X9
 	VANDPS      X9, X10, X9
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table25<>+0(SB), X10, X8
+	VANDPS      table30<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	ADDQ        $0x00000040, R13
 	VMOVSD      X0, (R13)
@@ -52528,14 +53094,14 @@ loop24:
 
 done25:
 	ADDQ    $+1, R14
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
 	VMOVUPS X1, 96(AX)
 	VMOVUPS X2, X1
 	VMOVUPS X3, X2
@@ -52562,21 +53128,21 @@ loop26:
 	VCMPPD      $0x07, X7, X7, X9
 	VCMPPD      $0x07, X8, X8, X10
 	VANDPS      X10, X9, X9
-	VCMPPD      $0x00, table6<>+0(SB), X0, X10
+	VCMPPD      $0x00, table11<>+0(SB), X0, X10
 	VMOVUPS     96(AX), X11
 	VBLENDVPD   X10, X7, X11, X11
 	VSUBPD      X11, X7, X7
 	VANDPS      X7, X9, X7
 	VADDPD      X7, X1, X1
 	VFMADD231PD X7, X7, X2
-	VCMPPD      $0x00, table6<>+0(SB), X0, X10
+	VCMPPD      $0x00, table11<>+0(SB), X0, X10
 	VBLENDVPD   X10, X8, X3, X3
 	VSUBPD      X3, X8, X8
 	VANDPS      X8, X9, X8
 	VADDPD      X8, X4, X4
 	VFMADD231PD X8, X8, X5
 	VFMADD231PD X8, X7, X6
-	VANDPS      table25<>+0(SB), X9, X7
+	VANDPS      table30<>+0(SB), X9, X7
 	VADDPD      X7, X0, X0
 	VMOVUPS     X11, 96(AX)
 	ADDQ        $+1, R10
@@ -52601,7 +53167,7 @@ done27:
 	VADDPD       X0, X7, X14
 	VMOVUPS      X14, 160(AX)
 	VMULPD       X0, X7, X14
-	VCMPPD       $0x1e, table6<>+0(SB), X14, X14
+	VCMPPD       $0x1e, table11<>+0(SB), X14, X14
 	VMOVUPS      96(AX), X15
 	VSUBPD       X15, X8, X8
 	VANDPS       X8, X14, X8
@@ -52612,7 +53178,7 @@ done27:
 	VADDPD       X9, X14, X9
 	VFMADD231PD  X8, X9, X10
 	VMULPD       X0, X7, X9
-	VCMPPD       $0x1e, table6<>+0(SB), X9, X9
+	VCMPPD       $0x1e, table11<>+0(SB), X9, X9
 	VSUBPD       X3, X11, X10
 	VANDPS       X10, X9, X9
 	VMOVUPS      X12, X10
@@ -52633,15 +53199,15 @@ done27:
 	VSUBPD       X10, X8, X10
 	VMULPD       X10, X8, X10
 	VDIVPD       X10, X9, X9
-	VMULPD       table6<>+0(SB), X15, X10
-	VMULPD       table6<>+0(SB), X7, X7
+	VMULPD       table11<>+0(SB), X15, X10
+	VMULPD       table11<>+0(SB), X7, X7
 	VADDPD       X7, X10, X7
 	VADDPD       X7, X9, X7
 	VCMPPD       $0x03, X7, X7, X9
 	VMOVUPS      64(AX), X10
 	VCMPPD       $0x11, X10, X8, X8
 	VORPS        X9, X8, X8
-	VBLENDVPD    X8, table20<>+0(SB), X7, X7
+	VBLENDVPD    X8, table25<>+0(SB), X7, X7
 	VMOVSD       X7, (DI)
 	ADDQ         64(SP), DI
 	ADDQ         $0x10, BX
@@ -52662,8 +53228,8 @@ done20:
 // func windowSpannedCovAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedCovAVX512(SB), NOSPLIT, $32-40
-	VBROADCASTSD table27<>+0(SB), Z0
-	VBROADCASTSD table31<>+0(SB), Z1
+	VBROADCASTSD table32<>+0(SB), Z0
+	VBROADCASTSD table36<>+0(SB), Z1
 	VBROADCASTSD table3<>+0(SB), Z2
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX
@@ -53047,7 +53613,7 @@ loop6:
 	VADDPD      Y10, Y6, Y6
 	VFMADD231PD Y10, Y10, Y7
 	VFMADD231PD Y10, Y9, Y8
-	VANDPS      table18<>+0(SB), Y11, Y9
+	VANDPS      table23<>+0(SB), Y11, Y9
 	VADDPD      Y9, Y1, Y1
 	ADDQ        $0x00000100, R13
 	VMOVUPS     Y1, (R13)
@@ -53109,7 +53675,7 @@ loop8:
 	VADDPD      Y8, Y10, Y10
 	VFMADD231PD Y8, Y8, Y5
 	VFMADD231PD Y8, Y7, Y6
-	VANDPS      table18<>+0(SB), Y9, Y7
+	VANDPS      table23<>+0(SB), Y9, Y7
 	VADDPD      Y7, Y1, Y1
 	VMOVUPS     Y11, (AX)
 	VMOVUPS     Y10, 32(AX)
@@ -53173,8 +53739,8 @@ done9:
 	VMAXPD      Y10, Y11, Y10
 	VMULPD      Y10, Y9, Y11
 	VSQRTPD     Y11, Y12
-	VCMPPD      $0x11, table32<>+0(SB), Y11, Y13
-	VCMPPD      $0x1e, table33<>+0(SB), Y11, Y11
+	VCMPPD      $0x11, table37<>+0(SB), Y11, Y13
+	VCMPPD      $0x1e, table38<>+0(SB), Y11, Y11
 	VORPS       Y11, Y13, Y11
 	VMOVMSKPD   Y11, R11
 	CMPL        R11, $0x00000000
@@ -53184,14 +53750,14 @@ back11:
 	VDIVPD      Y12, Y8, Y8
 	VMOVUPS     Y8, Y9
 	VFMADD231PD table0<>+0(SB), Y8, Y9
-	VMOVUPS     table17<>+0(SB), Y8
+	VMOVUPS     table22<>+0(SB), Y8
 	VMAXPD      Y9, Y8, Y8
-	VMOVUPS     table18<>+0(SB), Y9
+	VMOVUPS     table23<>+0(SB), Y9
 	VMINPD      Y8, Y9, Y8
 	VCMPPD      $0x03, Y8, Y8, Y9
 	VCMPPD      $0x11, Y0, Y7, Y7
 	VORPS       Y9, Y7, Y7
-	VBLENDVPD   Y7, table14<>+0(SB), Y8, Y7
+	VBLENDVPD   Y7, table19<>+0(SB), Y8, Y7
 	VMOVUPS     Y7, (DI)
 	MOVQ        Tile_Ahead+0(CX), R11
 	PREFETCHT0  (DI)(R11*1)
@@ -53328,7 +53894,7 @@ loop17:
 	VADDPD         Y10, Y6, Y6
 	VFMADD231PD    Y10, Y10, Y7
 	VFMADD231PD    Y10, Y9, Y8
-	VANDPS         table18<>+0(SB), Y11, Y9
+	VANDPS         table23<>+0(SB), Y11, Y9
 	VADDPD         Y9, Y1, Y1
 	ADDQ           $0x00000100, R13
 	VMOVUPS        Y1, (R13)
@@ -53392,7 +53958,7 @@ loop19:
 	VADDPD         Y8, Y10, Y10
 	VFMADD231PD    Y8, Y8, Y5
 	VFMADD231PD    Y8, Y7, Y6
-	VANDPS         table18<>+0(SB), Y9, Y7
+	VANDPS         table23<>+0(SB), Y9, Y7
 	VADDPD         Y7, Y1, Y1
 	VMOVUPS        Y11, 64(AX)
 	VMOVUPS        Y10, 96(AX)
@@ -53456,8 +54022,8 @@ done20:
 	VMAXPD      Y10, Y11, Y10
 	VMULPD      Y10, Y9, Y11
 	VSQRTPD     Y11, Y12
-	VCMPPD      $0x11, table32<>+0(SB), Y11, Y13
-	VCMPPD      $0x1e, table33<>+0(SB), Y11, Y11
+	VCMPPD      $0x11, table37<>+0(SB), Y11, Y13
+	VCMPPD      $0x1e, table38<>+0(SB), Y11, Y11
 	VORPS       Y11, Y13, Y11
 	VMOVMSKPD   Y11, R11
 	CMPL        R11, $0x00000000
@@ -53467,14 +54033,14 @@ back22:
 	VDIVPD       Y12, Y8, Y8
 	VMOVUPS      Y8, Y9
 	VFMADD231PD  table0<>+0(SB), Y8, Y9
-	VMOVUPS      table17<>+0(SB), Y8
+	VMOVUPS      table22<>+0(SB), Y8
 	VMAXPD       Y9, Y8, Y8
-	VMOVUPS      table18<>+0(SB), Y9
+	VMOVUPS      table23<>+0(SB), Y9
 	VMINPD       Y8, Y9, Y8
 	VCMPPD       $0x03, Y8, Y8, Y9
 	VCMPPD       $0x11, Y0, Y7, Y7
 	VORPS        Y9, Y7, Y7
-	VBLENDVPD    Y7, table14<>+0(SB), Y8, Y7
+	VBLENDVPD    Y7, table19<>+0(SB), Y8, Y7
 	VMOVUPS      X7, (R8)
 	VEXTRACTF128 $0x01, Y7, (R8)(BX*1)
 	MOVQ         Tile_Ahead+0(CX), R11
@@ -53532,15 +54098,15 @@ loop23:
 	LEAQ         (R9)(SI*8), R9
 	MOVQ         BX, 80(SP)
 	MOVQ         Tile_Spans+0(CX), BX
-	VMOVUPS      table6<>+0(SB), X0
-	VMOVUPS      table6<>+0(SB), X1
+	VMOVUPS      table11<>+0(SB), X0
+	VMOVUPS      table11<>+0(SB), X1
 	VMOVUPS      X1, 160(AX)
-	VMOVUPS      table6<>+0(SB), X1
-	VMOVUPS      table6<>+0(SB), X2
-	VMOVUPS      table6<>+0(SB), X3
-	VMOVUPS      table6<>+0(SB), X4
-	VMOVUPS      table6<>+0(SB), X5
-	VMOVUPS      table6<>+0(SB), X6
+	VMOVUPS      table11<>+0(SB), X1
+	VMOVUPS      table11<>+0(SB), X2
+	VMOVUPS      table11<>+0(SB), X3
+	VMOVUPS      table11<>+0(SB), X4
+	VMOVUPS      table11<>+0(SB), X5
+	VMOVUPS      table11<>+0(SB), X6
 	MOVQ         $-1, SI
 	MOVQ         Tile_Admitted+0(CX), R10
 	MOVQ         to+16(FP), R11
@@ -53563,14 +54129,14 @@ loop25:
 	MOVQ    SI, R12
 	IMULQ   80(SP), R12
 	ADDQ    R9, R12
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
 	MOVQ    Tile_Suffixes+0(CX), R13
 	MOVQ    SI, R14
 	SUBQ    (BX), R14
@@ -53593,20 +54159,20 @@ loop28:
 	VCMPPD      $0x07, X8, X8, X10
 	VCMPPD      $0x07, X9, X9, X11
 	VANDPS      X11, X10, X10
-	VCMPPD      $0x00, table6<>+0(SB), X0, X11
+	VCMPPD      $0x00, table11<>+0(SB), X0, X11
 	VBLENDVPD   X11, X8, X1, X1
 	VSUBPD      X1, X8, X8
 	VANDPS      X8, X10, X8
 	VADDPD      X8, X2, X2
 	VFMADD231PD X8, X8, X3
-	VCMPPD      $0x00, table6<>+0(SB), X0, X11
+	VCMPPD      $0x00, table11<>+0(SB), X0, X11
 	VBLENDVPD   X11, X9, X4, X4
 	VSUBPD      X4, X9, X9
 	VANDPS      X9, X10, X9
 	VADDPD      X9, X5, X5
 	VFMADD231PD X9, X9, X6
 	VFMADD231PD X9, X8, X7
-	VANDPS      table25<>+0(SB), X10, X8
+	VANDPS      table30<>+0(SB), X10, X8
 	VADDPD      X8, X0, X0
 	ADDQ        $0x00000040, R13
 	VMOVSD      X0, (R13)
@@ -53622,14 +54188,14 @@ loop28:
 
 done29:
 	ADDQ    $+1, R14
-	VMOVUPS table6<>+0(SB), X0
-	VMOVUPS table6<>+0(SB), X1
-	VMOVUPS table6<>+0(SB), X2
-	VMOVUPS table6<>+0(SB), X3
-	VMOVUPS table6<>+0(SB), X4
-	VMOVUPS table6<>+0(SB), X5
-	VMOVUPS table6<>+0(SB), X6
-	VMOVUPS table6<>+0(SB), X7
+	VMOVUPS table11<>+0(SB), X0
+	VMOVUPS table11<>+0(SB), X1
+	VMOVUPS table11<>+0(SB), X2
+	VMOVUPS table11<>+0(SB), X3
+	VMOVUPS table11<>+0(SB), X4
+	VMOVUPS table11<>+0(SB), X5
+	VMOVUPS table11<>+0(SB), X6
+	VMOVUPS table11<>+0(SB), X7
 	VMOVUPS X1, 160(AX)
 	VMOVUPS X2, X1
 	VMOVUPS X3, X2
@@ -53656,21 +54222,21 @@ loop30:
 	VCMPPD      $0x07, X7, X7, X9
 	VCMPPD      $0x07, X8, X8, X10
 	VANDPS      X10, X9, X9
-	VCMPPD      $0x00, table6<>+0(SB), X0, X10
+	VCMPPD      $0x00, table11<>+0(SB), X0, X10
 	VMOVUPS     160(AX), X11
 	VBLENDVPD   X10, X7, X11, X11
 	VSUBPD      X11, X7, X7
 	VANDPS      X7, X9, X7
 	VADDPD      X7, X1, X1
 	VFMADD231PD X7, X7, X2
-	VCMPPD      $0x00, table6<>+0(SB), X0, X10
+	VCMPPD      $0x00, table11<>+0(SB), X0, X10
 	VBLENDVPD   X10, X8, X3, X3
 	VSUBPD      X3, X8, X8
 	VANDPS      X8, X9, X8
 	VADDPD      X8, X4, X4
 	VFMADD231PD X8, X8, X5
 	VFMADD231PD X8, X7, X6
-	VANDPS      table25<>+0(SB), X9, X7
+	VANDPS      table30<>+0(SB), X9, X7
 	VADDPD      X7, X0, X0
 	VMOVUPS     X11, 160(AX)
 	ADDQ        $+1, R10
@@ -53695,7 +54261,7 @@ done31:
 	VADDPD      X0, X7, X14
 	VMOVUPS     X14, 224(AX)
 	VMULPD      X0, X7, X14
-	VCMPPD      $0x1e, table6<>+0(SB), X14, X14
+	VCMPPD      $0x1e, table11<>+0(SB), X14, X14
 	VMOVUPS     160(AX), X15
 	VSUBPD      X15, X8, X8
 	VANDPS      X8, X14, X8
@@ -53706,7 +54272,7 @@ done31:
 	VADDPD      X9, X14, X9
 	VFMADD231PD X8, X9, X10
 	VMULPD      X0, X7, X9
-	VCMPPD      $0x1e, table6<>+0(SB), X9, X9
+	VCMPPD      $0x1e, table11<>+0(SB), X9, X9
 	VSUBPD      X3, X11, X11
 	VANDPS      X11, X9, X9
 	VMOVUPS     X12, X11
@@ -53726,17 +54292,17 @@ done31:
 	VMULPD      X10, X8, X10
 	VMULPD      X15, X15, X11
 	VSUBPD      X11, X10, X10
-	VMOVUPS     table6<>+0(SB), X11
+	VMOVUPS     table11<>+0(SB), X11
 	VMAXPD      X10, X11, X10
 	VMULPD      X13, X8, X8
 	VMULPD      X7, X7, X7
 	VSUBPD      X7, X8, X7
-	VMOVUPS     table6<>+0(SB), X8
+	VMOVUPS     table11<>+0(SB), X8
 	VMAXPD      X7, X8, X7
 	VMULPD      X7, X10, X8
 	VSQRTPD     X8, X11
-	VCMPPD      $0x11, table34<>+0(SB), X8, X12
-	VCMPPD      $0x1e, table35<>+0(SB), X8, X8
+	VCMPPD      $0x11, table39<>+0(SB), X8, X12
+	VCMPPD      $0x1e, table40<>+0(SB), X8, X8
 	VORPS       X8, X12, X8
 	VMOVMSKPD   X8, R11
 	CMPL        R11, $0x00000000
@@ -53745,17 +54311,17 @@ done31:
 back33:
 	VDIVPD      X11, X9, X7
 	VMOVUPS     X7, X8
-	VFMADD231PD table6<>+0(SB), X7, X8
-	VMOVUPS     table24<>+0(SB), X7
+	VFMADD231PD table11<>+0(SB), X7, X8
+	VMOVUPS     table29<>+0(SB), X7
 	VMAXPD      X8, X7, X7
-	VMOVUPS     table25<>+0(SB), X8
+	VMOVUPS     table30<>+0(SB), X8
 	VMINPD      X7, X8, X7
 	VCMPPD      $0x03, X7, X7, X8
 	VMOVUPS     128(AX), X9
 	VMOVUPS     224(AX), X10
 	VCMPPD      $0x11, X9, X10, X9
 	VORPS       X8, X9, X8
-	VBLENDVPD   X8, table20<>+0(SB), X7, X7
+	VBLENDVPD   X8, table25<>+0(SB), X7, X7
 	VMOVSD      X7, (DI)
 	ADDQ        64(SP), DI
 	ADDQ        $0x10, BX
@@ -53796,18 +54362,18 @@ aside32:
 	VSQRTPD     X7, X7
 	VMULPD      X7, X10, X7
 	VMOVUPS     X7, X10
-	VFMADD231PD table6<>+0(SB), X7, X10
+	VFMADD231PD table11<>+0(SB), X7, X10
 	VBLENDVPD   X8, X10, X11, X11
 	JMP         back33
 
 // func windowSpannedCorrAVX512(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·windowSpannedCorrAVX512(SB), NOSPLIT, $32-40
-	VBROADCASTSD table27<>+0(SB), Z0
-	VBROADCASTSD table30<>+0(SB), Z1
-	VBROADCASTSD table37<>+0(SB), Z2
-	VBROADCASTSD table36<>+0(SB), Z3
-	VBROADCASTSD table31<>+0(SB), Z4
+	VBROADCASTSD table32<>+0(SB), Z0
+	VBROADCASTSD table35<>+0(SB), Z1
+	VBROADCASTSD table42<>+0(SB), Z2
+	VBROADCASTSD table41<>+0(SB), Z3
+	VBROADCASTSD table36<>+0(SB), Z4
 	VBROADCASTSD table3<>+0(SB), Z5
 	MOVQ         t+0(FP), AX
 	MOVQ         lane+24(FP), CX

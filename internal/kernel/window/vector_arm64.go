@@ -12,6 +12,10 @@ var vectorReplace = [isa.Levels]replaceKernel{
 	isa.NEON: replaceNEON,
 }
 
+var vectorFindSpans = [isa.Levels]spansKernel{
+	isa.NEON: findSpansNEON,
+}
+
 var vectorIntSum = vectors{
 	isa.NEON: windowIntSumNEON,
 }
@@ -134,6 +138,9 @@ var vectorSpannedCorr = vectors{
 
 //go:noescape
 func replaceNEON(sorted, history, entering []float64, numbers []int64, length int) int
+
+//go:noescape
+func findSpansNEON(spans []Span, times []int64, lo, hi int, farthest int64, isExclusive bool) int
 
 //go:noescape
 func windowIntSumNEON(t *Tile, from, to, lane, end int)

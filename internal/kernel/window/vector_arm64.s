@@ -156,29 +156,265 @@ DATA constants<>+16(SB)/8, $0x0000000000000001
 DATA constants<>+24(SB)/8, $0x0000000000000001
 DATA constants<>+32(SB)/8, $0x7ff0000000000000
 DATA constants<>+40(SB)/8, $0x7ff0000000000000
-DATA constants<>+48(SB)/8, $0x8000000000000000
-DATA constants<>+56(SB)/8, $0x8000000000000000
-DATA constants<>+64(SB)/8, $0x7fffffffffffffff
-DATA constants<>+72(SB)/8, $0x7fffffffffffffff
-DATA constants<>+80(SB)/8, $0x2198000000000000
-DATA constants<>+88(SB)/8, $0x2198000000000000
-DATA constants<>+96(SB)/8, $0x7ff8000000000001
-DATA constants<>+104(SB)/8, $0x7ff8000000000001
-DATA constants<>+112(SB)/8, $0xfff0000000000000
-DATA constants<>+120(SB)/8, $0xfff0000000000000
-DATA constants<>+128(SB)/8, $0x4330000000000000
-DATA constants<>+136(SB)/8, $0x4330000000000000
-DATA constants<>+144(SB)/8, $0xbff0000000000000
-DATA constants<>+152(SB)/8, $0xbff0000000000000
-DATA constants<>+160(SB)/8, $0x3ff0000000000000
-DATA constants<>+168(SB)/8, $0x3ff0000000000000
-DATA constants<>+176(SB)/8, $0x0010000000000000
-DATA constants<>+184(SB)/8, $0x0010000000000000
-DATA constants<>+192(SB)/8, $0x7fefffffffffffff
-DATA constants<>+200(SB)/8, $0x7fefffffffffffff
-DATA constants<>+208(SB)/8, $0xffffffffffffffff
-DATA constants<>+216(SB)/8, $0xffffffffffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $224
+DATA constants<>+48(SB)/8, $0x0000000000000001
+DATA constants<>+56(SB)/8, $0x0000000000000002
+DATA constants<>+64(SB)/8, $0x0000000000000003
+DATA constants<>+72(SB)/8, $0x0000000000000004
+DATA constants<>+80(SB)/8, $0x8000000000000000
+DATA constants<>+88(SB)/8, $0x8000000000000000
+DATA constants<>+96(SB)/8, $0x7fffffffffffffff
+DATA constants<>+104(SB)/8, $0x7fffffffffffffff
+DATA constants<>+112(SB)/8, $0x2198000000000000
+DATA constants<>+120(SB)/8, $0x2198000000000000
+DATA constants<>+128(SB)/8, $0x7ff8000000000001
+DATA constants<>+136(SB)/8, $0x7ff8000000000001
+DATA constants<>+144(SB)/8, $0xfff0000000000000
+DATA constants<>+152(SB)/8, $0xfff0000000000000
+DATA constants<>+160(SB)/8, $0x4330000000000000
+DATA constants<>+168(SB)/8, $0x4330000000000000
+DATA constants<>+176(SB)/8, $0xbff0000000000000
+DATA constants<>+184(SB)/8, $0xbff0000000000000
+DATA constants<>+192(SB)/8, $0x3ff0000000000000
+DATA constants<>+200(SB)/8, $0x3ff0000000000000
+DATA constants<>+208(SB)/8, $0x0010000000000000
+DATA constants<>+216(SB)/8, $0x0010000000000000
+DATA constants<>+224(SB)/8, $0x7fefffffffffffff
+DATA constants<>+232(SB)/8, $0x7fefffffffffffff
+DATA constants<>+240(SB)/8, $0xffffffffffffffff
+DATA constants<>+248(SB)/8, $0xffffffffffffffff
+GLOBL constants<>(SB), RODATA|NOPTR, $256
+
+// func findSpansNEON(spans []byte, times []int64, lo int, hi int, farthest int64, isExclusive bool) int
+TEXT ·findSpansNEON(SB), NOSPLIT, $0-88
+	MOVD  $constants<>(SB), R25
+	FMOVQ 64(R25), F0
+	FMOVQ 48(R25), F1
+	MOVD  times_base+24(FP), R0
+	MOVD  times_len+32(FP), R1
+	MOVD  R1, R2
+	MOVD  spans_base+0(FP), R3
+	SUB   $4, R2, R2
+	MOVD  spans_len+8(FP), R6
+	SUB   R6, R1, R1
+	MOVD  R1, R6
+	MOVBU isExclusive+72(FP), R17
+	CMP   $0, R17
+	BNE   skip2
+	MOVD  lo+48(FP), R7
+	MOVD  farthest+64(FP), R8
+	MOVD  $-9223372036854775808, R9
+	ADD   R8, R9, R9
+	FMOVD R9, F2
+	VDUP  V2.D[0], V2.D2
+	FMOVD R8, F3
+	VDUP  V3.D[0], V3.D2
+	MOVD  $4(R1), R10
+	CMP   R2, R10
+	BGT   done4
+
+loop3:
+	ADD   R1<<3, R0, R19
+	FLDPQ 0(R19), (F4, F5)
+	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
+	WORD  $0x4ee234a7 // cmgt v7.2d, v5.2d, v2.2d
+	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	WORD  $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
+	WORD  $0x6ee384c4 // sub v4.2d, v6.2d, v3.2d
+	WORD  $0x6ee384e5 // sub v5.2d, v7.2d, v3.2d
+	FMOVD R7, F6
+	VDUP  V6.D[0], V6.D2
+	VMOV  V6.B16, V7.B16
+	MOVD  24(R19), R10
+	CMP   R10, R9
+	CSEL  GT, R9, R10, R10
+	SUB   R8, R10, R10
+
+search5:
+	ADD   R7<<3, R0, R19
+	VLD1R (R19), [V8.D2]
+	WORD  $0x4ee83489 // cmgt v9.2d, v4.2d, v8.2d
+	WORD  $0x4ee834a8 // cmgt v8.2d, v5.2d, v8.2d
+	WORD  $0x6ee984e7 // sub v7.2d, v7.2d, v9.2d
+	WORD  $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
+	MOVD  $8(R19), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4ee83489 // cmgt v9.2d, v4.2d, v8.2d
+	WORD  $0x4ee834a8 // cmgt v8.2d, v5.2d, v8.2d
+	WORD  $0x6ee984e7 // sub v7.2d, v7.2d, v9.2d
+	WORD  $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
+	MOVD  $16(R19), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4ee83489 // cmgt v9.2d, v4.2d, v8.2d
+	WORD  $0x4ee834a8 // cmgt v8.2d, v5.2d, v8.2d
+	WORD  $0x6ee984e7 // sub v7.2d, v7.2d, v9.2d
+	WORD  $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
+	MOVD  $24(R19), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4ee83489 // cmgt v9.2d, v4.2d, v8.2d
+	WORD  $0x4ee834a8 // cmgt v8.2d, v5.2d, v8.2d
+	WORD  $0x6ee984e7 // sub v7.2d, v7.2d, v9.2d
+	WORD  $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
+	MOVD  24(R19), R17
+	CMP   R10, R17
+	BGE   found6
+	ADD   $4, R7, R7
+	B     search5
+
+found6:
+	FMOVD R1, F4
+	VDUP  V4.D[0], V4.D2
+	WORD  $0x4ee18485 // add v5.2d, v4.2d, v1.2d
+	WORD  $0x4ee08484 // add v4.2d, v4.2d, v0.2d
+	WORD  $0x4ec538e8 // zip1 v8.2d, v7.2d, v5.2d
+	WORD  $0x4ec438c9 // zip1 v9.2d, v6.2d, v4.2d
+	WORD  $0x4ec578e5 // zip2 v5.2d, v7.2d, v5.2d
+	WORD  $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
+	FSTPQ (F8, F5), 0(R3)
+	FSTPQ (F9, F4), 32(R3)
+	ADD   $64, R3, R3
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R10
+	CMP   R2, R10
+	BLE   loop3
+
+done4:
+	B join1
+
+skip2:
+	MOVD  hi+56(FP), R7
+	MOVD  $0, R8
+	MOVD  $-9223372036854775808, R9
+	ADD   R8, R9, R9
+	FMOVD R9, F0
+	VDUP  V0.D[0], V0.D2
+	FMOVD R8, F1
+	VDUP  V1.D[0], V1.D2
+	MOVD  lo+48(FP), R10
+	MOVD  farthest+64(FP), R11
+	MOVD  $-9223372036854775808, R12
+	ADD   R11, R12, R12
+	FMOVD R12, F2
+	VDUP  V2.D[0], V2.D2
+	FMOVD R11, F3
+	VDUP  V3.D[0], V3.D2
+	MOVD  $4(R1), R13
+	CMP   R2, R13
+	BGT   done8
+
+loop7:
+	ADD   R1<<3, R0, R19
+	FLDPQ 0(R19), (F4, F5)
+	WORD  $0x4ee23486 // cmgt v6.2d, v4.2d, v2.2d
+	WORD  $0x4ee234a7 // cmgt v7.2d, v5.2d, v2.2d
+	WORD  $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	WORD  $0x6e621ca7 // bsl v7.16b, v5.16b, v2.16b
+	WORD  $0x6ee384c4 // sub v4.2d, v6.2d, v3.2d
+	WORD  $0x6ee384e5 // sub v5.2d, v7.2d, v3.2d
+	FMOVD R10, F6
+	VDUP  V6.D[0], V6.D2
+	VMOV  V6.B16, V7.B16
+	MOVD  24(R19), R13
+	CMP   R13, R12
+	CSEL  GT, R12, R13, R13
+	SUB   R11, R13, R13
+
+search9:
+	ADD   R10<<3, R0, R19
+	VLD1R (R19), [V8.D2]
+	WORD  $0x4ee83489 // cmgt v9.2d, v4.2d, v8.2d
+	WORD  $0x4ee834a8 // cmgt v8.2d, v5.2d, v8.2d
+	WORD  $0x6ee984e7 // sub v7.2d, v7.2d, v9.2d
+	WORD  $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
+	MOVD  $8(R19), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4ee83489 // cmgt v9.2d, v4.2d, v8.2d
+	WORD  $0x4ee834a8 // cmgt v8.2d, v5.2d, v8.2d
+	WORD  $0x6ee984e7 // sub v7.2d, v7.2d, v9.2d
+	WORD  $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
+	MOVD  $16(R19), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4ee83489 // cmgt v9.2d, v4.2d, v8.2d
+	WORD  $0x4ee834a8 // cmgt v8.2d, v5.2d, v8.2d
+	WORD  $0x6ee984e7 // sub v7.2d, v7.2d, v9.2d
+	WORD  $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
+	MOVD  $24(R19), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4ee83489 // cmgt v9.2d, v4.2d, v8.2d
+	WORD  $0x4ee834a8 // cmgt v8.2d, v5.2d, v8.2d
+	WORD  $0x6ee984e7 // sub v7.2d, v7.2d, v9.2d
+	WORD  $0x6ee884c6 // sub v6.2d, v6.2d, v8.2d
+	MOVD  24(R19), R17
+	CMP   R13, R17
+	BGE   found10
+	ADD   $4, R10, R10
+	B     search9
+
+found10:
+	ADD   R1<<3, R0, R19
+	FLDPQ 0(R19), (F4, F5)
+	WORD  $0x4ee03488 // cmgt v8.2d, v4.2d, v0.2d
+	WORD  $0x4ee034a9 // cmgt v9.2d, v5.2d, v0.2d
+	WORD  $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
+	WORD  $0x6e601ca9 // bsl v9.16b, v5.16b, v0.16b
+	WORD  $0x6ee18504 // sub v4.2d, v8.2d, v1.2d
+	WORD  $0x6ee18525 // sub v5.2d, v9.2d, v1.2d
+	FMOVD R7, F8
+	VDUP  V8.D[0], V8.D2
+	VMOV  V8.B16, V9.B16
+	MOVD  24(R19), R13
+	CMP   R13, R9
+	CSEL  GT, R9, R13, R13
+	SUB   R8, R13, R13
+
+search11:
+	ADD   R7<<3, R0, R19
+	VLD1R (R19), [V10.D2]
+	WORD  $0x4eea348b // cmgt v11.2d, v4.2d, v10.2d
+	WORD  $0x4eea34aa // cmgt v10.2d, v5.2d, v10.2d
+	WORD  $0x6eeb8529 // sub v9.2d, v9.2d, v11.2d
+	WORD  $0x6eea8508 // sub v8.2d, v8.2d, v10.2d
+	MOVD  $8(R19), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4eea348b // cmgt v11.2d, v4.2d, v10.2d
+	WORD  $0x4eea34aa // cmgt v10.2d, v5.2d, v10.2d
+	WORD  $0x6eeb8529 // sub v9.2d, v9.2d, v11.2d
+	WORD  $0x6eea8508 // sub v8.2d, v8.2d, v10.2d
+	MOVD  $16(R19), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4eea348b // cmgt v11.2d, v4.2d, v10.2d
+	WORD  $0x4eea34aa // cmgt v10.2d, v5.2d, v10.2d
+	WORD  $0x6eeb8529 // sub v9.2d, v9.2d, v11.2d
+	WORD  $0x6eea8508 // sub v8.2d, v8.2d, v10.2d
+	MOVD  $24(R19), R15
+	VLD1R (R15), [V10.D2]
+	WORD  $0x4eea348b // cmgt v11.2d, v4.2d, v10.2d
+	WORD  $0x4eea34aa // cmgt v10.2d, v5.2d, v10.2d
+	WORD  $0x6eeb8529 // sub v9.2d, v9.2d, v11.2d
+	WORD  $0x6eea8508 // sub v8.2d, v8.2d, v10.2d
+	MOVD  24(R19), R17
+	CMP   R13, R17
+	BGE   found12
+	ADD   $4, R7, R7
+	B     search11
+
+found12:
+	WORD  $0x4ec938e4 // zip1 v4.2d, v7.2d, v9.2d
+	WORD  $0x4ec838c5 // zip1 v5.2d, v6.2d, v8.2d
+	WORD  $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD  $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	FSTPQ (F4, F7), 0(R3)
+	FSTPQ (F5, F6), 32(R3)
+	ADD   $64, R3, R3
+	ADD   $4, R1, R1
+	MOVD  $4(R1), R13
+	CMP   R2, R13
+	BLE   loop7
+
+done8:
+join1:
+	SUB  R6, R1, R1
+	MOVD R1, ret+80(FP)
+	RET
 
 // func windowIntSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowIntSumNEON(SB), NOSPLIT, $120-40
@@ -760,7 +996,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 48(R25), F0
+	FMOVQ 80(R25), F0
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -809,15 +1045,15 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 48(R25), F2
-	FMOVQ 48(R25), F3
+	FMOVQ 80(R25), F2
+	FMOVQ 80(R25), F3
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
@@ -863,8 +1099,8 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 48(R25), F0
-	FMOVQ 48(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 80(R25), F1
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
@@ -953,7 +1189,7 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 48(R25), F0
+	FMOVQ 80(R25), F0
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -1001,13 +1237,13 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 48(R25), F0
+	FMOVQ 80(R25), F0
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 48(R25), F1
+	FMOVQ 80(R25), F1
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
@@ -1045,7 +1281,7 @@ skip22:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 48(R25), F0
+	FMOVQ 80(R25), F0
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done26
@@ -1131,7 +1367,7 @@ loop27:
 	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 48(R25), F0
+	FMOVQ 80(R25), F0
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -1175,7 +1411,7 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
-	FMOVQ 48(R25), F0
+	FMOVQ 80(R25), F0
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -1183,7 +1419,7 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 48(R25), F1
+	FMOVQ 80(R25), F1
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done37
@@ -1224,7 +1460,7 @@ skip35:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 48(R25), F0
+	FMOVQ 80(R25), F0
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -1317,7 +1553,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 64(R25), F0
+	FMOVQ 96(R25), F0
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -1366,15 +1602,15 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 64(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 96(R25), F1
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 64(R25), F2
-	FMOVQ 64(R25), F3
+	FMOVQ 96(R25), F2
+	FMOVQ 96(R25), F3
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
@@ -1420,8 +1656,8 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 64(R25), F0
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F0
+	FMOVQ 96(R25), F1
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
@@ -1510,7 +1746,7 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 64(R25), F0
+	FMOVQ 96(R25), F0
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -1558,13 +1794,13 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 64(R25), F0
+	FMOVQ 96(R25), F0
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F1
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
@@ -1602,7 +1838,7 @@ skip22:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 64(R25), F0
+	FMOVQ 96(R25), F0
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done26
@@ -1688,7 +1924,7 @@ loop27:
 	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 64(R25), F0
+	FMOVQ 96(R25), F0
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -1732,7 +1968,7 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
-	FMOVQ 64(R25), F0
+	FMOVQ 96(R25), F0
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -1740,7 +1976,7 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 64(R25), F1
+	FMOVQ 96(R25), F1
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done37
@@ -1781,7 +2017,7 @@ skip35:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 64(R25), F0
+	FMOVQ 96(R25), F0
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -1827,11 +2063,11 @@ done28:
 TEXT ·windowMeanNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 96(R25), F1
-	FMOVQ 128(R25), F2
-	FMOVQ 160(R25), F3
+	FMOVQ 128(R25), F1
+	FMOVQ 160(R25), F2
+	FMOVQ 192(R25), F3
 	FMOVQ 32(R25), F4
-	FMOVQ 112(R25), F5
+	FMOVQ 144(R25), F5
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -1880,7 +2116,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F6
+	FMOVQ 112(R25), F6
 	FMOVQ 0(R25), F7
 	SUBS  $1, R9, R9
 	BLT   done5
@@ -1895,11 +2131,11 @@ loop4:
 
 done5:
 	ADD   $1, R9, R9
-	FMOVQ 96(R25), F6
-	FLDPQ 96(R25), (F7, F8)
-	FMOVQ 112(R25), F9
-	FMOVQ 112(R25), F10
-	FMOVQ 112(R25), F11
+	FMOVQ 128(R25), F6
+	FLDPQ 128(R25), (F7, F8)
+	FMOVQ 144(R25), F9
+	FMOVQ 144(R25), F10
+	FMOVQ 144(R25), F11
 	FSTPQ (F6, F7), 0(R8)
 	FSTPQ (F8, F9), 32(R8)
 	FSTPQ (F10, F11), 64(R8)
@@ -1939,8 +2175,8 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
+	FMOVQ 112(R25), F8
+	FMOVQ 112(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	MOVD  40(RSP), R10
@@ -1948,8 +2184,8 @@ run7:
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 80(R25), F12
-	FMOVQ 80(R25), F13
+	FMOVQ 112(R25), F12
+	FMOVQ 112(R25), F13
 	FMOVQ 0(R25), F14
 	FMOVQ 0(R25), F15
 	MOVD  40(RSP), R11
@@ -2123,12 +2359,12 @@ done11:
 	MOVD  R9, R10
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 96(R25), F8
-	FLDPQ 96(R25), (F9, F10)
-	FMOVQ 112(R25), F11
-	FMOVQ 112(R25), F12
-	FMOVQ 112(R25), F13
-	FMOVQ 144(R25), F14
+	FMOVQ 128(R25), F8
+	FLDPQ 128(R25), (F9, F10)
+	FMOVQ 144(R25), F11
+	FMOVQ 144(R25), F12
+	FMOVQ 144(R25), F13
+	FMOVQ 176(R25), F14
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done16
@@ -2272,8 +2508,8 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 80(R25), F8
-	FMOVQ 80(R25), F9
+	FMOVQ 112(R25), F8
+	FMOVQ 112(R25), F9
 	FMOVQ 0(R25), F10
 	FMOVQ 0(R25), F11
 	MOVD  40(RSP), R9
@@ -2317,12 +2553,12 @@ join8:
 	MOVD  R7, R2
 	MOVD  16(RSP), R16
 	SUB   R16, R2, R2
-	FMOVQ 96(R25), F6
-	FLDPQ 96(R25), (F7, F8)
-	FMOVQ 112(R25), F9
-	FMOVQ 112(R25), F10
-	FMOVQ 112(R25), F11
-	FMOVQ 144(R25), F12
+	FMOVQ 128(R25), F6
+	FLDPQ 128(R25), (F7, F8)
+	FMOVQ 144(R25), F9
+	FMOVQ 144(R25), F10
+	FMOVQ 144(R25), F11
+	FMOVQ 176(R25), F12
 	MOVD  40(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done23
@@ -2433,7 +2669,7 @@ loop24:
 	BEQ   skip26
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F6
+	FMOVQ 112(R25), F6
 	FMOVQ 0(R25), F7
 	SUBS  $1, R9, R9
 	BLT   done28
@@ -2446,8 +2682,8 @@ loop27:
 
 done28:
 	ADD   $1, R9, R9
-	FLDPQ 96(R25), (F6, F7)
-	FMOVQ 112(R25), F8
+	FLDPQ 128(R25), (F6, F7)
+	FMOVQ 144(R25), F8
 	FSTPQ (F6, F7), 0(R8)
 	FMOVQ F8, 32(R8)
 
@@ -2486,14 +2722,14 @@ run30:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 80(R25), F8
+	FMOVQ 112(R25), F8
 	FMOVQ 0(R25), F9
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 80(R25), F10
+	FMOVQ 112(R25), F10
 	FMOVQ 0(R25), F11
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
@@ -2619,9 +2855,9 @@ done34:
 	MOVD  R9, R10
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
-	FLDPQ 96(R25), (F8, F9)
-	FMOVQ 112(R25), F10
-	FMOVQ 144(R25), F11
+	FLDPQ 128(R25), (F8, F9)
+	FMOVQ 144(R25), F10
+	FMOVQ 176(R25), F11
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done39
@@ -2731,7 +2967,7 @@ skip32:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 80(R25), F8
+	FMOVQ 112(R25), F8
 	FMOVQ 0(R25), F9
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
@@ -2769,9 +3005,9 @@ join31:
 	MOVD  R7, R2
 	MOVD  56(RSP), R16
 	SUB   R16, R2, R2
-	FLDPQ 96(R25), (F6, F7)
-	FMOVQ 112(R25), F8
-	FMOVQ 144(R25), F9
+	FLDPQ 128(R25), (F6, F7)
+	FMOVQ 144(R25), F8
+	FMOVQ 176(R25), F9
 	MOVD  80(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done46
@@ -2866,7 +3102,7 @@ loop47:
 	BEQ   skip49
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 80(R25), F6
+	FMOVQ 112(R25), F6
 	FMOVQ 0(R25), F7
 	SUBS  $1, R9, R9
 	BLT   done51
@@ -2880,8 +3116,8 @@ loop50:
 
 done51:
 	ADD   $1, R9, R9
-	FLDPQ 96(R25), (F6, F7)
-	FMOVQ 112(R25), F8
+	FLDPQ 128(R25), (F6, F7)
+	FMOVQ 144(R25), F8
 	FMOVD F6, 0(R8)
 	FMOVD F7, 8(R8)
 	FMOVD F8, 16(R8)
@@ -2917,7 +3153,7 @@ run53:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip55
-	FMOVQ 80(R25), F8
+	FMOVQ 112(R25), F8
 	FMOVQ 0(R25), F9
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
@@ -2926,7 +3162,7 @@ run53:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 80(R25), F10
+	FMOVQ 112(R25), F10
 	FMOVQ 0(R25), F11
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
@@ -3057,9 +3293,9 @@ done57:
 	MOVD  R9, R10
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
-	FLDPQ 96(R25), (F8, F9)
-	FMOVQ 112(R25), F10
-	FMOVQ 144(R25), F11
+	FLDPQ 128(R25), (F8, F9)
+	FMOVQ 144(R25), F10
+	FMOVQ 176(R25), F11
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done62
@@ -3171,7 +3407,7 @@ skip55:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 80(R25), F8
+	FMOVQ 112(R25), F8
 	FMOVQ 0(R25), F9
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
@@ -3210,9 +3446,9 @@ join54:
 	MOVD  R7, R2
 	MOVD  96(RSP), R16
 	SUB   R16, R2, R2
-	FLDPQ 96(R25), (F6, F7)
-	FMOVQ 112(R25), F8
-	FMOVQ 144(R25), F9
+	FLDPQ 128(R25), (F6, F7)
+	FMOVQ 144(R25), F8
+	FMOVQ 176(R25), F9
 	MOVD  120(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done69
@@ -3268,9 +3504,9 @@ done48:
 TEXT ·windowDenseMeanNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
 	FMOVQ 0(R25), F0
-	FMOVQ 96(R25), F1
-	FMOVQ 160(R25), F2
-	FMOVQ 112(R25), F3
+	FMOVQ 128(R25), F1
+	FMOVQ 192(R25), F2
+	FMOVQ 144(R25), F3
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -3319,7 +3555,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F4
+	FMOVQ 128(R25), F4
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -3332,11 +3568,11 @@ loop4:
 
 done5:
 	ADD   $1, R9, R9
-	FMOVQ 96(R25), F4
-	FLDPQ 96(R25), (F5, F6)
-	FMOVQ 112(R25), F7
-	FMOVQ 112(R25), F8
-	FMOVQ 112(R25), F9
+	FMOVQ 128(R25), F4
+	FLDPQ 128(R25), (F5, F6)
+	FMOVQ 144(R25), F7
+	FMOVQ 144(R25), F8
+	FMOVQ 144(R25), F9
 	FSTPQ (F4, F5), 0(R8)
 	FSTPQ (F6, F7), 32(R8)
 	FSTPQ (F8, F9), 64(R8)
@@ -3462,12 +3698,12 @@ done11:
 	MOVD  R9, R10
 	MOVD  16(RSP), R16
 	SUB   R16, R10, R10
-	FMOVQ 96(R25), F5
-	FLDPQ 96(R25), (F6, F7)
-	FMOVQ 112(R25), F8
-	FMOVQ 112(R25), F9
-	FMOVQ 112(R25), F10
-	FMOVQ 144(R25), F11
+	FMOVQ 128(R25), F5
+	FLDPQ 128(R25), (F6, F7)
+	FMOVQ 144(R25), F8
+	FMOVQ 144(R25), F9
+	FMOVQ 144(R25), F10
+	FMOVQ 176(R25), F11
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done16
@@ -3647,12 +3883,12 @@ join8:
 	MOVD  R7, R2
 	MOVD  16(RSP), R16
 	SUB   R16, R2, R2
-	FMOVQ 96(R25), F4
-	FLDPQ 96(R25), (F5, F6)
-	FMOVQ 112(R25), F7
-	FMOVQ 112(R25), F8
-	FMOVQ 112(R25), F9
-	FMOVQ 144(R25), F10
+	FMOVQ 128(R25), F4
+	FLDPQ 128(R25), (F5, F6)
+	FMOVQ 144(R25), F7
+	FMOVQ 144(R25), F8
+	FMOVQ 144(R25), F9
+	FMOVQ 176(R25), F10
 	MOVD  40(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done23
@@ -3763,7 +3999,7 @@ loop24:
 	BEQ   skip26
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F4
+	FMOVQ 128(R25), F4
 	SUBS  $1, R9, R9
 	BLT   done28
 
@@ -3775,8 +4011,8 @@ loop27:
 
 done28:
 	ADD   $1, R9, R9
-	FLDPQ 96(R25), (F4, F5)
-	FMOVQ 112(R25), F6
+	FLDPQ 128(R25), (F4, F5)
+	FMOVQ 144(R25), F6
 	FSTPQ (F4, F5), 0(R8)
 	FMOVQ F6, 32(R8)
 
@@ -3888,9 +4124,9 @@ done34:
 	MOVD  R9, R10
 	MOVD  56(RSP), R16
 	SUB   R16, R10, R10
-	FLDPQ 96(R25), (F5, F6)
-	FMOVQ 112(R25), F7
-	FMOVQ 144(R25), F8
+	FLDPQ 128(R25), (F5, F6)
+	FMOVQ 144(R25), F7
+	FMOVQ 176(R25), F8
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done39
@@ -4034,9 +4270,9 @@ join31:
 	MOVD  R7, R2
 	MOVD  56(RSP), R16
 	SUB   R16, R2, R2
-	FLDPQ 96(R25), (F4, F5)
-	FMOVQ 112(R25), F6
-	FMOVQ 144(R25), F7
+	FLDPQ 128(R25), (F4, F5)
+	FMOVQ 144(R25), F6
+	FMOVQ 176(R25), F7
 	MOVD  80(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done46
@@ -4131,7 +4367,7 @@ loop47:
 	BEQ   skip49
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F4
+	FMOVQ 128(R25), F4
 	SUBS  $1, R9, R9
 	BLT   done51
 
@@ -4143,8 +4379,8 @@ loop50:
 
 done51:
 	ADD   $1, R9, R9
-	FLDPQ 96(R25), (F4, F5)
-	FMOVQ 112(R25), F6
+	FLDPQ 128(R25), (F4, F5)
+	FMOVQ 144(R25), F6
 	FMOVD F4, 0(R8)
 	FMOVD F5, 8(R8)
 	FMOVD F6, 16(R8)
@@ -4258,9 +4494,9 @@ done57:
 	MOVD  R9, R10
 	MOVD  96(RSP), R16
 	SUB   R16, R10, R10
-	FLDPQ 96(R25), (F5, F6)
-	FMOVQ 112(R25), F7
-	FMOVQ 144(R25), F8
+	FLDPQ 128(R25), (F5, F6)
+	FMOVQ 144(R25), F7
+	FMOVQ 176(R25), F8
 	MOVD  Tile_Length+0(R0), R11
 	SUBS  $1, R11, R11
 	BLT   done62
@@ -4406,9 +4642,9 @@ join54:
 	MOVD  R7, R2
 	MOVD  96(RSP), R16
 	SUB   R16, R2, R2
-	FLDPQ 96(R25), (F4, F5)
-	FMOVQ 112(R25), F6
-	FMOVQ 144(R25), F7
+	FLDPQ 128(R25), (F4, F5)
+	FMOVQ 144(R25), F6
+	FMOVQ 176(R25), F7
 	MOVD  120(RSP), R3
 	SUBS  $1, R3, R3
 	BLT   done69
@@ -4463,8 +4699,8 @@ done48:
 // func windowMaxNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowMaxNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 160(R25), F1
+	FMOVQ 128(R25), F0
+	FMOVQ 192(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -4514,7 +4750,7 @@ loop1:
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
-	FMOVQ 112(R25), F3
+	FMOVQ 144(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -4566,8 +4802,8 @@ run7:
 	MOVD  Tile_Ahead+0(R0), R10
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
-	FMOVQ 112(R25), F6
+	FMOVQ 144(R25), F5
+	FMOVQ 144(R25), F6
 	MOVD  40(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
@@ -4575,8 +4811,8 @@ run7:
 	SUB   R8, R10, R10
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 112(R25), F9
-	FMOVQ 112(R25), F10
+	FMOVQ 144(R25), F9
+	FMOVQ 144(R25), F10
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
@@ -4644,8 +4880,8 @@ skip9:
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
-	FMOVQ 112(R25), F6
+	FMOVQ 144(R25), F5
+	FMOVQ 144(R25), F6
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
@@ -4742,7 +4978,7 @@ loop14:
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
-	FMOVQ 112(R25), F3
+	FMOVQ 144(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -4791,14 +5027,14 @@ run20:
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
 	FMOVQ 0(R25), F3
-	FMOVQ 112(R25), F4
+	FMOVQ 144(R25), F4
 	MOVD  80(RSP), R10
 	MUL   R8, R10, R10
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
 	FMOVQ 0(R25), F5
-	FMOVQ 112(R25), F6
+	FMOVQ 144(R25), F6
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
@@ -4846,7 +5082,7 @@ skip22:
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
-	FMOVQ 112(R25), F4
+	FMOVQ 144(R25), F4
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done26
@@ -4936,7 +5172,7 @@ loop27:
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
 	FMOVQ 0(R25), F2
-	FMOVQ 112(R25), F3
+	FMOVQ 144(R25), F3
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -4982,7 +5218,7 @@ run33:
 	CMP   $0, R17
 	BNE   skip35
 	FMOVQ 0(R25), F3
-	FMOVQ 112(R25), F4
+	FMOVQ 144(R25), F4
 	MOVD  120(RSP), R8
 	MOVD  96(RSP), R16
 	MUL   R16, R8, R8
@@ -4991,7 +5227,7 @@ run33:
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F5
-	FMOVQ 112(R25), F6
+	FMOVQ 144(R25), F6
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done37
@@ -5044,7 +5280,7 @@ skip35:
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
 	FMOVQ 0(R25), F3
-	FMOVQ 112(R25), F4
+	FMOVQ 144(R25), F4
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -5093,7 +5329,7 @@ done28:
 // func windowDenseMaxNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseMaxNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
+	FMOVQ 128(R25), F0
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -5142,7 +5378,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F1
+	FMOVQ 128(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -5191,8 +5427,8 @@ run7:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  8(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 112(R25), F1
-	FMOVQ 112(R25), F2
+	FMOVQ 144(R25), F1
+	FMOVQ 144(R25), F2
 	MOVD  Tile_Length+0(R0), R10
 	MUL   R3, R10, R10
 	ADD   R2, R10, R10
@@ -5203,8 +5439,8 @@ run7:
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 112(R25), F3
-	FMOVQ 112(R25), F4
+	FMOVQ 144(R25), F3
+	FMOVQ 144(R25), F4
 	MOVD  40(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done11
@@ -5274,8 +5510,8 @@ skip9:
 	MOVD  R8, R8
 	MOVD  16(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 112(R25), F1
-	FMOVQ 112(R25), F2
+	FMOVQ 144(R25), F1
+	FMOVQ 144(R25), F2
 	MOVD  40(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done13
@@ -5372,7 +5608,7 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F1
+	FMOVQ 128(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -5420,7 +5656,7 @@ run20:
 	MOVD  Tile_Ahead+8(R0), R9
 	MOVD  48(RSP), R9
 	MOVD  Tile_Ahead+0(R0), R10
-	FMOVQ 112(R25), F1
+	FMOVQ 144(R25), F1
 	MOVD  Tile_Length+0(R0), R10
 	MUL   R3, R10, R10
 	ADD   R2, R10, R10
@@ -5431,7 +5667,7 @@ run20:
 	ADD   R7, R10, R10
 	MOVD  R10, R10
 	SUB   R8, R10, R10
-	FMOVQ 112(R25), F2
+	FMOVQ 144(R25), F2
 	MOVD  80(RSP), R11
 	SUBS  $1, R11, R11
 	BLT   done24
@@ -5481,7 +5717,7 @@ skip22:
 	MOVD  R8, R8
 	MOVD  56(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 112(R25), F1
+	FMOVQ 144(R25), F1
 	MOVD  80(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done26
@@ -5571,7 +5807,7 @@ loop27:
 	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F1
+	FMOVQ 128(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -5615,7 +5851,7 @@ run33:
 	MOVBU Tile_Primes+0(R0), R17
 	CMP   $0, R17
 	BNE   skip35
-	FMOVQ 112(R25), F1
+	FMOVQ 144(R25), F1
 	MOVD  Tile_Length+0(R0), R8
 	MUL   R3, R8, R8
 	ADD   R2, R8, R8
@@ -5628,7 +5864,7 @@ run33:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 112(R25), F2
+	FMOVQ 144(R25), F2
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done37
@@ -5681,7 +5917,7 @@ skip35:
 	MOVD  R8, R8
 	MOVD  96(RSP), R16
 	SUB   R16, R8, R8
-	FMOVQ 112(R25), F1
+	FMOVQ 144(R25), F1
 	MOVD  120(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done39
@@ -5730,8 +5966,8 @@ done28:
 // func windowMinNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowMinNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 160(R25), F1
+	FMOVQ 128(R25), F0
+	FMOVQ 192(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -6360,7 +6596,7 @@ done28:
 // func windowDenseMinNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseMinNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
+	FMOVQ 128(R25), F0
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -6409,7 +6645,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F1
+	FMOVQ 128(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -6639,7 +6875,7 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F1
+	FMOVQ 128(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -6838,7 +7074,7 @@ loop27:
 	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F1
+	FMOVQ 128(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -6997,8 +7233,8 @@ done28:
 // func windowSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSumNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 160(R25), F1
+	FMOVQ 128(R25), F0
+	FMOVQ 192(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -7619,7 +7855,7 @@ done28:
 // func windowDenseSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseSumNEON(SB), NOSPLIT, $120-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
+	FMOVQ 128(R25), F0
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -7668,7 +7904,7 @@ loop1:
 	BEQ   skip3
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F1
+	FMOVQ 128(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done5
 
@@ -7856,7 +8092,7 @@ loop14:
 	BEQ   skip16
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F1
+	FMOVQ 128(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done18
 
@@ -8034,7 +8270,7 @@ loop27:
 	BEQ   skip29
 	MOVD  R2, R8
 	MOVD  Tile_Length+0(R0), R9
-	FMOVQ 96(R25), F1
+	FMOVQ 128(R25), F1
 	SUBS  $1, R9, R9
 	BLT   done31
 
@@ -8172,8 +8408,8 @@ done28:
 // func windowVarNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowVarNEON(SB), NOSPLIT, $96-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 160(R25), F1
+	FMOVQ 128(R25), F0
+	FMOVQ 192(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -8256,8 +8492,8 @@ skip6:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
+	FMOVQ 128(R25), F4
+	FMOVQ 128(R25), F5
 	MOVD  R6, 32(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -8520,8 +8756,8 @@ skip20:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
+	FMOVQ 128(R25), F4
+	FMOVQ 128(R25), F5
 	MOVD  R6, 80(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -8714,7 +8950,7 @@ done16:
 // func windowDenseVarNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseVarNEON(SB), NOSPLIT, $168-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
+	FMOVQ 128(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -8774,11 +9010,11 @@ skip3:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 128(R25), F3
+	FMOVQ 128(R25), F4
 	MOVD  R6, 32(RSP)
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
+	FMOVQ 128(R25), F5
+	FMOVQ 128(R25), F6
 	MOVD  R6, 40(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -8930,8 +9166,8 @@ skip12:
 	B join8
 
 skip9:
-	FMOVQ 96(R25), F7
-	FMOVQ 96(R25), F8
+	FMOVQ 128(R25), F7
+	FMOVQ 128(R25), F8
 	MOVD  56(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done14
@@ -9162,9 +9398,9 @@ skip23:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 96(R25), F3
+	FMOVQ 128(R25), F3
 	MOVD  R6, 88(RSP)
-	FMOVQ 96(R25), F4
+	FMOVQ 128(R25), F4
 	MOVD  R6, 96(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -9283,7 +9519,7 @@ skip32:
 	B join28
 
 skip29:
-	FMOVQ 96(R25), F5
+	FMOVQ 128(R25), F5
 	MOVD  112(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done34
@@ -9489,9 +9725,9 @@ skip43:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 96(R25), F3
+	FMOVQ 128(R25), F3
 	MOVD  R6, 144(RSP)
-	FMOVQ 96(R25), F4
+	FMOVQ 128(R25), F4
 	MOVD  R6, 152(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -9613,7 +9849,7 @@ skip52:
 	B join48
 
 skip49:
-	FMOVQ 96(R25), F5
+	FMOVQ 128(R25), F5
 	MOVD  168(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done54
@@ -9770,8 +10006,8 @@ done42:
 // func windowStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowStdNEON(SB), NOSPLIT, $112-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 160(R25), F1
+	FMOVQ 128(R25), F0
+	FMOVQ 192(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -9854,10 +10090,10 @@ skip6:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
+	FMOVQ 128(R25), F4
+	FMOVQ 128(R25), F5
 	MOVD  R6, 32(RSP)
-	FMOVQ 96(R25), F6
+	FMOVQ 128(R25), F6
 	MOVD  R6, 40(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -10131,10 +10367,10 @@ skip20:
 	VLD1R (R15), [V3.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V4.D2]
-	FMOVQ 96(R25), F4
-	FMOVQ 96(R25), F5
+	FMOVQ 128(R25), F4
+	FMOVQ 128(R25), F5
 	MOVD  R6, 88(RSP)
-	FMOVQ 96(R25), F6
+	FMOVQ 128(R25), F6
 	MOVD  R6, 96(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -10338,7 +10574,7 @@ done16:
 // func windowDenseStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseStdNEON(SB), NOSPLIT, $168-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
+	FMOVQ 128(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -10398,11 +10634,11 @@ skip3:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 128(R25), F3
+	FMOVQ 128(R25), F4
 	MOVD  R6, 32(RSP)
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
+	FMOVQ 128(R25), F5
+	FMOVQ 128(R25), F6
 	MOVD  R6, 40(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -10556,8 +10792,8 @@ skip12:
 	B join8
 
 skip9:
-	FMOVQ 96(R25), F7
-	FMOVQ 96(R25), F8
+	FMOVQ 128(R25), F7
+	FMOVQ 128(R25), F8
 	MOVD  56(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done14
@@ -10792,9 +11028,9 @@ skip23:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 96(R25), F3
+	FMOVQ 128(R25), F3
 	MOVD  R6, 88(RSP)
-	FMOVQ 96(R25), F4
+	FMOVQ 128(R25), F4
 	MOVD  R6, 96(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -10914,7 +11150,7 @@ skip32:
 	B join28
 
 skip29:
-	FMOVQ 96(R25), F5
+	FMOVQ 128(R25), F5
 	MOVD  112(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done34
@@ -11122,9 +11358,9 @@ skip43:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 96(R25), F3
+	FMOVQ 128(R25), F3
 	MOVD  R6, 144(RSP)
-	FMOVQ 96(R25), F4
+	FMOVQ 128(R25), F4
 	MOVD  R6, 152(RSP)
 	MOVD  to+16(FP), R8
 	MOVD  from+8(FP), R9
@@ -11247,7 +11483,7 @@ skip52:
 	B join48
 
 skip49:
-	FMOVQ 96(R25), F5
+	FMOVQ 128(R25), F5
 	MOVD  168(RSP), R8
 	SUBS  $1, R8, R8
 	BLT   done54
@@ -11576,7 +11812,7 @@ loop10:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x4e3e1e83 // and v3.16b, v20.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V21.B16, V3.B16
@@ -11624,7 +11860,7 @@ loop10:
 	WORD  $0x4e72e653 // fcmeq v19.2d, v18.2d, v18.2d
 	WORD  $0x6efae434 // fcmgt v20.2d, v1.2d, v26.2d
 	WORD  $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 128(R25), F30
 	WORD  $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
 	FMOVQ F19, 0(R6)
 	MOVD  8(RSP), R16
@@ -11655,7 +11891,7 @@ loop10:
 	WORD  $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	WORD  $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
 	WORD  $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x4e3e1e8b // and v11.16b, v20.16b, v30.16b
 	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	VMOV  V21.B16, V11.B16
@@ -11722,7 +11958,7 @@ loop12:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x4e3e1d83 // and v3.16b, v12.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V13.B16, V3.B16
@@ -11934,7 +12170,7 @@ loop23:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x4e3e1e83 // and v3.16b, v20.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V21.B16, V3.B16
@@ -11986,7 +12222,7 @@ loop23:
 	WORD  $0x4e72e653 // fcmeq v19.2d, v18.2d, v18.2d
 	WORD  $0x6efae434 // fcmgt v20.2d, v1.2d, v26.2d
 	WORD  $0x4e741e73 // bic v19.16b, v19.16b, v20.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 128(R25), F30
 	WORD  $0x6e7e1e53 // bsl v19.16b, v18.16b, v30.16b
 	FMOVD F19, 0(R6)
 	MOVD  56(RSP), R16
@@ -12021,7 +12257,7 @@ loop23:
 	WORD  $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
 	WORD  $0x4e6ecdd0 // fmla v16.2d, v14.2d, v14.2d
 	WORD  $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x4e3e1e8b // and v11.16b, v20.16b, v30.16b
 	WORD  $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
 	VMOV  V21.B16, V11.B16
@@ -12092,7 +12328,7 @@ loop25:
 	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
 	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
 	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x4e3e1d83 // and v3.16b, v12.16b, v30.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
 	VMOV  V13.B16, V3.B16
@@ -12138,7 +12374,7 @@ done15:
 // func windowDenseCovNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseCovNEON(SB), NOSPLIT, $128-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
+	FMOVQ 128(R25), F0
 	FMOVQ 0(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -12212,9 +12448,9 @@ skip3:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 96(R25), F3
+	FMOVQ 128(R25), F3
 	MOVD  R6, 40(RSP)
-	FMOVQ 96(R25), F4
+	FMOVQ 128(R25), F4
 	MOVD  R6, 48(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -12396,7 +12632,7 @@ skip12:
 	B join8
 
 skip9:
-	FMOVQ 96(R25), F5
+	FMOVQ 128(R25), F5
 	MOVD  64(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done14
@@ -12679,9 +12915,9 @@ skip23:
 	VLD1R (R15), [V2.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V3.D2]
-	FMOVQ 96(R25), F3
+	FMOVQ 128(R25), F3
 	MOVD  R6, 104(RSP)
-	FMOVQ 96(R25), F4
+	FMOVQ 128(R25), F4
 	MOVD  R6, 112(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -12867,7 +13103,7 @@ skip32:
 	B join28
 
 skip29:
-	FMOVQ 96(R25), F5
+	FMOVQ 128(R25), F5
 	MOVD  128(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done34
@@ -13192,14 +13428,14 @@ skip6:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R1), R15
 	VLD1R (R15), [V1.D2]
-	FMOVQ 96(R25), F1
-	FMOVQ 96(R25), F2
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 128(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 128(R25), F3
+	FMOVQ 128(R25), F4
 	MOVD  R7, 40(RSP)
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
+	FMOVQ 128(R25), F5
+	FMOVQ 128(R25), F6
+	FMOVQ 128(R25), F7
 	MOVD  R7, 48(RSP)
 	MOVD  to+16(FP), R10
 	MOVD  from+8(FP), R11
@@ -13256,26 +13492,26 @@ loop10:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 160(R25), F31
+	FMOVQ 192(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
 	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
 	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 128(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R13
 	FMOVQ F5, 0(R13)
 	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
 	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	FMOVQ 176(R25), F31
+	FMOVQ 208(R25), F31
 	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
-	FMOVQ 192(R25), F30
+	FMOVQ 224(R25), F30
 	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
 	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
@@ -13310,7 +13546,7 @@ back13:
 	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
 	WORD  $0x4e62cc4d // fmla v13.2d, v2.2d, v2.2d
 	WORD  $0x4e62cc2e // fmla v14.2d, v1.2d, v2.2d
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
 	WORD  $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
 	VMOV  V4.B16, V23.B16
@@ -13397,7 +13633,7 @@ back13:
 	WORD  $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
 	WORD  $0x4e73ce75 // fmla v21.2d, v19.2d, v19.2d
 	WORD  $0x4e73ce16 // fmla v22.2d, v16.2d, v19.2d
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x4e3e1f30 // and v16.16b, v25.16b, v30.16b
 	WORD  $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	VMOV  V26.B16, V16.B16
@@ -13466,7 +13702,7 @@ loop14:
 	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
 	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x4e3e1e49 // and v9.16b, v18.16b, v30.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	VMOV  V19.B16, V9.B16
@@ -13507,26 +13743,26 @@ join8:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 160(R25), F31
+	FMOVQ 192(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
 	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
 	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 128(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  48(RSP), R3
 	FMOVQ F5, 0(R3)
 	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
 	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	FMOVQ 176(R25), F31
+	FMOVQ 208(R25), F31
 	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
-	FMOVQ 192(R25), F30
+	FMOVQ 224(R25), F30
 	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
 	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
@@ -13543,18 +13779,18 @@ back18:
 	VMOV  V1.B16, V2.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
-	FMOVQ 160(R25), F31
+	FMOVQ 192(R25), F31
 	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
 	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
 	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
 	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 128(R25), F30
 	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
 	MOVD  48(RSP), R3
 	FMOVQ F0, 0(R3)
@@ -13670,14 +13906,14 @@ skip24:
 	VLD1R (R15), [V0.D2]
 	MOVD  $Tile_Params+16(R1), R15
 	VLD1R (R15), [V1.D2]
-	FMOVQ 96(R25), F1
-	FMOVQ 96(R25), F2
-	FMOVQ 96(R25), F3
-	FMOVQ 96(R25), F4
+	FMOVQ 128(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 128(R25), F3
+	FMOVQ 128(R25), F4
 	MOVD  R7, 104(RSP)
-	FMOVQ 96(R25), F5
-	FMOVQ 96(R25), F6
-	FMOVQ 96(R25), F7
+	FMOVQ 128(R25), F5
+	FMOVQ 128(R25), F6
+	FMOVQ 128(R25), F7
 	MOVD  R7, 112(RSP)
 	MOVD  to+16(FP), R10
 	MOVD  from+8(FP), R11
@@ -13734,26 +13970,26 @@ loop28:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 160(R25), F31
+	FMOVQ 192(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
 	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
 	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 128(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R13
 	FMOVD F5, 0(R13)
 	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
 	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	FMOVQ 176(R25), F31
+	FMOVQ 208(R25), F31
 	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
-	FMOVQ 192(R25), F30
+	FMOVQ 224(R25), F30
 	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
 	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
@@ -13788,7 +14024,7 @@ back31:
 	WORD  $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
 	WORD  $0x4e62cc4d // fmla v13.2d, v2.2d, v2.2d
 	WORD  $0x4e62cc2e // fmla v14.2d, v1.2d, v2.2d
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x4e3e1c61 // and v1.16b, v3.16b, v30.16b
 	WORD  $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
 	VMOV  V4.B16, V23.B16
@@ -13883,7 +14119,7 @@ back31:
 	WORD  $0x4e73d694 // fadd v20.2d, v20.2d, v19.2d
 	WORD  $0x4e73ce75 // fmla v21.2d, v19.2d, v19.2d
 	WORD  $0x4e73ce16 // fmla v22.2d, v16.2d, v19.2d
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x4e3e1f30 // and v16.16b, v25.16b, v30.16b
 	WORD  $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
 	VMOV  V26.B16, V16.B16
@@ -13956,7 +14192,7 @@ loop32:
 	WORD  $0x4e6cd5ad // fadd v13.2d, v13.2d, v12.2d
 	WORD  $0x4e6ccd8e // fmla v14.2d, v12.2d, v12.2d
 	WORD  $0x4e6ccd2f // fmla v15.2d, v9.2d, v12.2d
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x4e3e1e49 // and v9.16b, v18.16b, v30.16b
 	WORD  $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
 	VMOV  V19.B16, V9.B16
@@ -13997,26 +14233,26 @@ join26:
 	VMOV  V5.B16, V6.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecca6 // fmla v6.2d, v5.2d, v30.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6ee6e7e5 // fcmgt v5.2d, v31.2d, v6.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6e661fe5 // bsl v5.16b, v31.16b, v6.16b
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x6efee4a6 // fcmgt v6.2d, v5.2d, v30.2d
-	FMOVQ 160(R25), F31
+	FMOVQ 192(R25), F31
 	WORD  $0x6e651fe6 // bsl v6.16b, v31.16b, v5.16b
 	WORD  $0x4e66e4c5 // fcmeq v5.2d, v6.2d, v6.2d
 	WORD  $0x6ee7e407 // fcmgt v7.2d, v0.2d, v7.2d
 	WORD  $0x4e671ca5 // bic v5.16b, v5.16b, v7.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 128(R25), F30
 	WORD  $0x6e7e1cc5 // bsl v5.16b, v6.16b, v30.16b
 	MOVD  112(RSP), R3
 	FMOVD F5, 0(R3)
 	WORD  $0x6e63dc45 // fmul v5.2d, v2.2d, v3.2d
 	WORD  $0x6ee1f8a6 // fsqrt v6.2d, v5.2d
-	FMOVQ 176(R25), F31
+	FMOVQ 208(R25), F31
 	WORD  $0x6ee5e7e7 // fcmgt v7.2d, v31.2d, v5.2d
-	FMOVQ 192(R25), F30
+	FMOVQ 224(R25), F30
 	WORD  $0x6efee4a5 // fcmgt v5.2d, v5.2d, v30.2d
 	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
 	WORD  $0x6ea5a4a7 // umaxp v7.4s, v5.4s, v5.4s
@@ -14033,18 +14269,18 @@ back36:
 	VMOV  V1.B16, V2.B16
 	FMOVQ 0(R25), F30
 	WORD  $0x4e7ecc22 // fmla v2.2d, v1.2d, v30.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6ee2e7e1 // fcmgt v1.2d, v31.2d, v2.2d
-	FMOVQ 144(R25), F31
+	FMOVQ 176(R25), F31
 	WORD  $0x6e621fe1 // bsl v1.16b, v31.16b, v2.16b
-	FMOVQ 160(R25), F30
+	FMOVQ 192(R25), F30
 	WORD  $0x6efee422 // fcmgt v2.2d, v1.2d, v30.2d
-	FMOVQ 160(R25), F31
+	FMOVQ 192(R25), F31
 	WORD  $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
 	WORD  $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
 	WORD  $0x6ee7e400 // fcmgt v0.2d, v0.2d, v7.2d
 	WORD  $0x4e601c20 // bic v0.16b, v1.16b, v0.16b
-	FMOVQ 96(R25), F30
+	FMOVQ 128(R25), F30
 	WORD  $0x6e7e1c40 // bsl v0.16b, v2.16b, v30.16b
 	MOVD  112(RSP), R3
 	FMOVD F0, 0(R3)
@@ -14106,11 +14342,11 @@ aside35:
 // func windowDenseCorrNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowDenseCorrNEON(SB), NOSPLIT, $128-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 192(R25), F0
-	FMOVQ 176(R25), F1
-	FMOVQ 96(R25), F2
-	FMOVQ 160(R25), F3
-	FMOVQ 144(R25), F4
+	FMOVQ 224(R25), F0
+	FMOVQ 208(R25), F1
+	FMOVQ 128(R25), F2
+	FMOVQ 192(R25), F3
+	FMOVQ 176(R25), F4
 	FMOVQ 0(R25), F5
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -14184,12 +14420,12 @@ skip3:
 	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
-	FMOVQ 96(R25), F7
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
+	FMOVQ 128(R25), F7
+	FMOVQ 128(R25), F8
+	FMOVQ 128(R25), F9
 	MOVD  R6, 40(RSP)
-	FMOVQ 96(R25), F10
-	FMOVQ 96(R25), F11
+	FMOVQ 128(R25), F10
+	FMOVQ 128(R25), F11
 	MOVD  R6, 48(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -14387,7 +14623,7 @@ skip14:
 	B join8
 
 skip9:
-	FMOVQ 96(R25), F12
+	FMOVQ 128(R25), F12
 	MOVD  64(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done16
@@ -14698,12 +14934,12 @@ skip27:
 	VLD1R (R15), [V6.D2]
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
-	FMOVQ 96(R25), F7
-	FMOVQ 96(R25), F8
-	FMOVQ 96(R25), F9
+	FMOVQ 128(R25), F7
+	FMOVQ 128(R25), F8
+	FMOVQ 128(R25), F9
 	MOVD  R6, 104(RSP)
-	FMOVQ 96(R25), F10
-	FMOVQ 96(R25), F11
+	FMOVQ 128(R25), F10
+	FMOVQ 128(R25), F11
 	MOVD  R6, 112(RSP)
 	MOVD  to+16(FP), R9
 	MOVD  from+8(FP), R10
@@ -14905,7 +15141,7 @@ skip38:
 	B join32
 
 skip33:
-	FMOVQ 96(R25), F12
+	FMOVQ 128(R25), F12
 	MOVD  128(RSP), R9
 	SUBS  $1, R9, R9
 	BLT   done40
@@ -16504,9 +16740,9 @@ done20:
 // func windowSpannedMeanNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedMeanNEON(SB), NOSPLIT, $48-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
+	FMOVQ 128(R25), F0
 	FMOVQ 0(R25), F1
-	FMOVQ 160(R25), F2
+	FMOVQ 192(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $2(R1), R2
@@ -16552,7 +16788,7 @@ loop1:
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 208(R25), F9
+	FMOVQ 240(R25), F9
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -16580,7 +16816,7 @@ loop3:
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 208(R25), F9
+	FMOVQ 240(R25), F9
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -16620,7 +16856,7 @@ done7:
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 208(R25), F9
+	FMOVQ 240(R25), F9
 
 skip5:
 	MOVD 8(R2), R9
@@ -16746,7 +16982,7 @@ loop10:
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 208(R25), F9
+	FMOVQ 240(R25), F9
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -16774,7 +17010,7 @@ loop12:
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 208(R25), F9
+	FMOVQ 240(R25), F9
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -16818,7 +17054,7 @@ done16:
 	FMOVQ 0(R25), F6
 	FMOVQ 0(R25), F7
 	FMOVQ 0(R25), F8
-	FMOVQ 208(R25), F9
+	FMOVQ 240(R25), F9
 
 skip14:
 	MOVD 8(R2), R9
@@ -16908,8 +17144,8 @@ done11:
 // func windowSpannedMaxNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedMaxNEON(SB), NOSPLIT, $72-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 160(R25), F1
+	FMOVQ 128(R25), F0
+	FMOVQ 192(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -16953,8 +17189,8 @@ loop1:
 	MOVD  Tile_Spans+0(R0), R2
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
-	FMOVQ 112(R25), F6
+	FMOVQ 144(R25), F5
+	FMOVQ 144(R25), F6
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -16980,8 +17216,8 @@ loop3:
 	ADD   R7, R9, R9
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
-	FMOVQ 112(R25), F6
+	FMOVQ 144(R25), F5
+	FMOVQ 144(R25), F6
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -17017,8 +17253,8 @@ done7:
 	ADD   $1, R11, R11
 	FMOVQ 0(R25), F3
 	FMOVQ 0(R25), F4
-	FMOVQ 112(R25), F5
-	FMOVQ 112(R25), F6
+	FMOVQ 144(R25), F5
+	FMOVQ 144(R25), F6
 
 skip5:
 	MOVD 8(R2), R9
@@ -17129,7 +17365,7 @@ loop10:
 	MOVD  R2, 40(RSP)
 	MOVD  Tile_Spans+0(R0), R2
 	FMOVQ 0(R25), F3
-	FMOVQ 112(R25), F4
+	FMOVQ 144(R25), F4
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -17154,7 +17390,7 @@ loop12:
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
 	FMOVQ 0(R25), F3
-	FMOVQ 112(R25), F4
+	FMOVQ 144(R25), F4
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -17181,7 +17417,7 @@ loop15:
 done16:
 	ADD   $1, R11, R11
 	FMOVQ 0(R25), F3
-	FMOVQ 112(R25), F4
+	FMOVQ 144(R25), F4
 
 skip14:
 	MOVD 8(R2), R9
@@ -17280,7 +17516,7 @@ loop19:
 	MOVD  R2, 64(RSP)
 	MOVD  Tile_Spans+0(R0), R2
 	FMOVQ 0(R25), F3
-	FMOVQ 112(R25), F4
+	FMOVQ 144(R25), F4
 	MOVD  $-1, R3
 	MOVD  Tile_Admitted+0(R0), R8
 	MOVD  to+16(FP), R9
@@ -17305,7 +17541,7 @@ loop21:
 	MUL   R16, R9, R9
 	ADD   R7, R9, R9
 	FMOVQ 0(R25), F3
-	FMOVQ 112(R25), F4
+	FMOVQ 144(R25), F4
 	MOVD  Tile_Suffixes+0(R0), R10
 	MOVD  R3, R11
 	MOVD  0(R2), R16
@@ -17334,7 +17570,7 @@ loop24:
 done25:
 	ADD   $1, R11, R11
 	FMOVQ 0(R25), F3
-	FMOVQ 112(R25), F4
+	FMOVQ 144(R25), F4
 
 skip23:
 	MOVD 8(R2), R9
@@ -17399,8 +17635,8 @@ done20:
 // func windowSpannedMinNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedMinNEON(SB), NOSPLIT, $72-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 160(R25), F1
+	FMOVQ 128(R25), F0
+	FMOVQ 192(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -17890,8 +18126,8 @@ done20:
 // func windowSpannedSumNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedSumNEON(SB), NOSPLIT, $72-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 160(R25), F1
+	FMOVQ 128(R25), F0
+	FMOVQ 192(R25), F1
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
 	MOVD  $4(R1), R2
@@ -18377,8 +18613,8 @@ done20:
 // func windowSpannedVarNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedVarNEON(SB), NOSPLIT, $48-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 160(R25), F1
+	FMOVQ 128(R25), F0
+	FMOVQ 192(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -18769,8 +19005,8 @@ done11:
 // func windowSpannedStdNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedStdNEON(SB), NOSPLIT, $48-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 160(R25), F1
+	FMOVQ 128(R25), F0
+	FMOVQ 192(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -19163,8 +19399,8 @@ done11:
 // func windowSpannedCovNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedCovNEON(SB), NOSPLIT, $64-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 160(R25), F1
+	FMOVQ 128(R25), F0
+	FMOVQ 192(R25), F1
 	FMOVQ 0(R25), F2
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1
@@ -19719,10 +19955,10 @@ done11:
 // func windowSpannedCorrNEON(t *byte, from int, to int, lane int, end int)
 TEXT ·windowSpannedCorrNEON(SB), NOSPLIT, $64-40
 	MOVD  $constants<>(SB), R25
-	FMOVQ 96(R25), F0
-	FMOVQ 192(R25), F1
-	FMOVQ 176(R25), F2
-	FLDPQ 144(R25), (F3, F4)
+	FMOVQ 128(R25), F0
+	FMOVQ 224(R25), F1
+	FMOVQ 208(R25), F2
+	FLDPQ 176(R25), (F3, F4)
 	FMOVQ 0(R25), F5
 	MOVD  t+0(FP), R0
 	MOVD  lane+24(FP), R1

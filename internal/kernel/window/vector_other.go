@@ -10,6 +10,7 @@ import (
 
 var (
 	vectorReplace       [isa.Levels]replaceKernel
+	vectorFindSpans     [isa.Levels]spansKernel
 	vectorIntSum        vectors
 	vectorIntMax        vectors
 	vectorIntMin        vectors

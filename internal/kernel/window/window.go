@@ -152,6 +152,7 @@ type Rollers struct {
 	summarizer summarizer
 	walker     walker
 	inserter   inserter
+	exchanger  exchanger
 	ranker     spanRoller // as a field, the sorts that it holds would be compiled again in each package that imports this
 }
 

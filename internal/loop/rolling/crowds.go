@@ -18,7 +18,7 @@ func (j *Job) runCrowds(crowds []stretch) {
 	case j.bundlesWholeLanes():
 		width = layout.RoundUp(1+stagedTile/j.steps.Len, narrowStrip)
 	case j.sharesRestarts():
-		width = j.Family.LanesTogether(j.length())
+		width = j.leastWidth()
 		if j.liesSideBySide(&j.lanes) && j.Ahead == 0 {
 			width = max(width, min(wideStrip, mostInRuns/j.length()))
 		}

@@ -1,7 +1,6 @@
 package rolling
 
 import (
-	"math"
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/kernel"
@@ -18,7 +17,7 @@ func (j *Job) durationsWidth() int {
 	if j.liesSideBySide(&j.lanes) {
 		return min(wideStrip, j.lanes.Len)
 	}
-	return min(2*narrowStrip, j.lanes.Len)
+	return min(max(2*narrowStrip, j.shortLanes()), j.lanes.Len)
 }
 
 // runDurations takes the steps from the first turn to the last, a tile between each two. No input overlaps the result.
@@ -90,58 +89,15 @@ func (w *worker) slide(s *strip, spans []window.Span) {
 	w.writeTile(t, s, s.from, s.to-s.from, func() { w.strip.rollers.Slide(w.Family, t, s.lanes.Len) })
 }
 
-// farthest returns the greatest distance in time within a window.
-func (j *Job) farthest() int64 { return j.Length - int64(kernel.BitOf(!j.Has(op.Exclusive))) }
-
-func oldestAt(now, farthest int64) int64 { return max(now, math.MinInt64+farthest) - farthest }
+func (j *Job) duration() window.Duration {
+	return window.Duration{Farthest: j.Length - int64(kernel.BitOf(!j.Has(op.Exclusive))), IsExclusive: j.Has(op.Exclusive)}
+}
 
 // appendDurations appends the windows of the steps of times from first on, which are of one segment.
 // Earlier is that of the step before them, or empty at first if there is none.
 func (j *Job) appendDurations(spans []window.Span, times []int64, first int, earlier window.Span) []window.Span {
 	known := len(spans)
 	spans = slices.Grow(spans, len(times)-first)[:known+len(times)-first]
-	added, isExclusive := spans[known:], j.Has(op.Exclusive)
-	findStarts(added, times, earlier.Lo, j.farthest())
-	for k, end := 0, earlier.Hi; isExclusive && k < len(added); k++ {
-		if i := first + k; i > end && times[i-1] != times[i] { // elements wait until the time moves on
-			end = i
-		}
-		added[k].Hi = end
-	}
+	j.duration().FindSpans(spans[known:], times, earlier)
 	return spans
-}
-
-// findStarts sets the windows of the last steps of times, as if each ended with its own. None starts before lo.
-func findStarts(spans []window.Span, times []int64, lo int, farthest int64) {
-	// Each start waits for the one before, so the two halves of the steps take turns.
-	first, half := len(times)-len(spans), len(spans)/2
-	laterLo := lo
-	if half > 0 {
-		laterLo = startOf(times[:first+half+1], lo, farthest)
-	}
-	for k := range half {
-		lo = passOlder(times, lo, oldestAt(times[first+k], farthest))
-		laterLo = passOlder(times, laterLo, oldestAt(times[first+half+k], farthest))
-		spans[k], spans[half+k] = window.Span{Lo: lo, Hi: first + k + 1}, window.Span{Lo: laterLo, Hi: first + half + k + 1}
-	}
-	if last := len(times) - 1; len(spans)%2 == 1 {
-		spans[2*half] = window.Span{Lo: passOlder(times, laterLo, oldestAt(times[last], farthest)), Hi: last + 1}
-	}
-}
-
-// startOf searches from lo on for the start of the window of the last step of times.
-func startOf(times []int64, lo int, farthest int64) int {
-	n, _ := slices.BinarySearch(times[lo:], oldestAt(times[len(times)-1], farthest))
-	return lo + n
-}
-
-// passOlder returns the first step from lo on that is no older than oldest.
-func passOlder(times []int64, lo int, oldest int64) int {
-	if uint(lo+2) < uint(len(times)) { // a few are counted without a branch, which irregular times would defeat
-		lo += int(kernel.BitOf(times[lo] < oldest) + kernel.BitOf(times[lo+1] < oldest) + kernel.BitOf(times[lo+2] < oldest))
-	}
-	for times[lo] < oldest {
-		lo++
-	}
-	return lo
 }

@@ -103,5 +103,5 @@ func (j *Job) reaches(step, element int) (isReached, isPassed bool) {
 	}
 	now, then := j.Times[j.placeOf(step, len(j.Times))], j.Times[j.placeOf(element, len(j.Times))]
 	age := uint64(max(now, then) - min(now, then))
-	return age > 0 || !j.Has(op.Exclusive), age > uint64(j.farthest())
+	return age > 0 || !j.Has(op.Exclusive), age > uint64(j.duration().Farthest)
 }

@@ -105,7 +105,7 @@ func (j *Job) isCrowded(steps int) bool {
 	if j.lanes.Len >= narrowStrip {
 		longest /= narrowStrip
 	}
-	return j.Has(op.Restart) && j.looksBackAlone() && steps < longest
+	return j.Has(op.Restart|op.Exclusive) && j.looksBackAlone() && steps < longest
 }
 
 // crowdedWith adds a segment to the last crowd, or begins another.

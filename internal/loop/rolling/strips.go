@@ -43,7 +43,7 @@ func (j *Job) runStrips(stretches []stretch) {
 }
 
 func (j *Job) runSideBySide(stretches []stretch, steps int) {
-	width, isApart := j.Family.LanesTogether(j.length()), j.lanes.Stride[dst] != 1 && j.takesApart()
+	width, isApart := j.leastWidth(), j.lanes.Stride[dst] != 1 && j.takesApart()
 	workers := j.workersFor(steps, stripCost)
 	if j.areNeighbours(&j.lanes) && j.lanes.Len <= wideStrip && workers > j.outer.Len() {
 		stretches = j.cutInTime(stretches, steps/workers) // threads that split such short rows would share their cache lines
@@ -62,6 +62,12 @@ func (j *Job) runSideBySide(stretches []stretch, steps int) {
 		w.runStrip(&s)
 	})
 }
+
+// leastWidth returns the lanes of a strip that repay its fixed costs.
+func (j *Job) leastWidth() int { return max(j.Family.LanesTogether(j.length()), j.shortLanes()) }
+
+// shortLanes returns how many whole ones, in cache lines, are no more than a small tile.
+func (j *Job) shortLanes() int { return min(wideStrip, 2*tile.Staged/j.steps.Len) &^ (narrowStrip - 1) }
 
 // cutInTime returns stretches of about so many steps, unless that is too few runs.
 func (j *Job) cutInTime(stretches []stretch, steps int) (parts []stretch) {

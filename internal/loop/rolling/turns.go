@@ -2,10 +2,10 @@ package rolling
 
 import (
 	"iter"
-	"math"
+	"sort"
 
+	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/window"
-	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/internal/tile"
 )
 
@@ -31,6 +31,9 @@ func (j *Job) routeByTimes() (r route, isShared bool) {
 	}
 	r.times = j.rising(j.Times)
 	last, fewest := turn{}, max(mostRows, tile.Staged/j.durationsWidth())
+	if j.Family.IsQuantile() { // each tile, and each of its chunks, must first fill its windows
+		fewest = tile.Staged
+	}
 	for last = range j.turns(r.times, past) {
 		if len(r.turns) == 0 || last.step-r.turns[len(r.turns)-1].step >= fewest {
 			r.turns = append(r.turns, last)
@@ -55,11 +58,11 @@ func (j *Job) routeByTimes() (r route, isShared bool) {
 // turns yields them all, once the window before each has nothing of the past, which may be nil.
 func (j *Job) turns(times []int64, past *pastTimes) iter.Seq[turn] {
 	return func(yield func(turn) bool) {
-		start, farthest := 0, j.farthest()
+		start, d := 0, j.duration()
 		for end := range j.segmentEnds(0, 0, len(times)) {
 			// The next turn comes when the boundary's time has left.
 			next := func(from int, boundary int64) int {
-				return from + countUpTo(times[from:end], min(boundary, math.MaxInt64-farthest)+farthest)
+				return from + countUpTo(times[from:end], d.Latest(boundary))
 			}
 			step := start
 			if past != nil {
@@ -70,11 +73,11 @@ func (j *Job) turns(times []int64, past *pastTimes) iter.Seq[turn] {
 				if step == start && past != nil {
 					earlier = past.last
 				}
-				if (past == nil || past.last < oldestAt(earlier, farthest)) && !yield(turn{step, start}) {
+				if (past == nil || past.last < d.Oldest(earlier)) && !yield(turn{step, start}) {
 					return
 				}
 				// The boundary follows the last window, but is not before this one.
-				if j.Has(op.Exclusive) && earlier >= oldestAt(now, farthest) {
+				if d.IsExclusive && earlier >= d.Oldest(now) {
 					now = earlier
 				}
 				step = next(step+1, now)
@@ -84,23 +87,26 @@ func (j *Job) turns(times []int64, past *pastTimes) iter.Seq[turn] {
 	}
 }
 
+// countUpTo is for an answer that is near the start, but cannot be foreseen.
 func countUpTo(times []int64, latest int64) int {
-	for i, time := range times {
-		if time > latest {
-			return i
-		}
+	count, leap := 0, 1
+	for 4*leap <= len(times) && times[4*leap-1] <= latest {
+		leap *= 4
 	}
-	return len(times)
+	if 4*leap > len(times) {
+		return sort.Search(len(times), func(i int) bool { return times[i] > latest })
+	}
+	for ; leap > 0; leap >>= 2 {
+		probe := count + leap - 1
+		count += leap * int(kernel.BitOf(times[probe] <= latest)+kernel.BitOf(times[probe+leap] <= latest)+kernel.BitOf(times[probe+2*leap] <= latest))
+	}
+	return count
 }
 
 // windowBefore returns that of the step before a turn, or an empty one at the start of a segment.
 func (j *Job) windowBefore(times []int64, t turn) window.Span {
-	last := window.Span{Lo: t.step, Hi: t.step}
-	if before := times[:t.step]; t.step > t.segmentStart {
-		last.Lo = startOf(before, t.segmentStart, j.farthest())
-		if j.Has(op.Exclusive) { // it ends where the same time starts
-			last.Hi = startOf(before, last.Lo, 0)
-		}
+	if t.step == t.segmentStart {
+		return window.Span{Lo: t.step, Hi: t.step}
 	}
-	return last
+	return j.duration().Last(times[:t.step], t.segmentStart)
 }
