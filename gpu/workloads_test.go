@@ -39,8 +39,8 @@ var (
 var (
 	reachedFar      = limit{11.5, 3.1}
 	longNetwork     = limit{14, 2.1}
-	selected        = limit{50, 2.1}
-	selectedByTimes = limit{37, 6.5}
+	selected        = limit{42, 2.1}
+	selectedByTimes = limit{32, 6.1}
 	descended       = limit{235, 77}
 )
 

@@ -2,6 +2,8 @@
 // memory it takes four stages in registers, which costs far less than a shuffle for each.
 #pragma once
 
+#include "memory.cuh"
+
 // The keys lie in runs, with a spare slot after each.
 template <int threads> struct RunSort {
   static constexpr int runBits = 4, runSteps = 1 << runBits, size = threads * runSteps;
@@ -22,9 +24,10 @@ template <int threads> struct RunSort {
 
   // countBelow returns how many of the sorted keys are less than one of them.
   DEVICE int countBelow(uint64 key) const {
-    const uint64* slot = keys;
-    UNROLL for (int leap = size / 2; leap > 0; leap /= 2) slot += slot[slotOf(leap - 1)] < key ? slotOf(leap) : 0;
-    const uint32 slots = slot - keys;
+    const int first = sharedAddress(keys);
+    int address = first;
+    UNROLL for (int leap = size / 2; leap > 0; leap /= 2) address = kept(sharedAt<uint64>(address + 8 * slotOf(leap - 1)) < key ? address + 8 * slotOf(leap) : address);
+    const uint32 slots = uint32(address - first) / 8;
     return slots - slots / (runSteps + 1);
   }
 

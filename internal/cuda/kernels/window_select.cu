@@ -22,39 +22,44 @@ constexpr uint32 ranks = Sort::size, oneNaN = 2 * Sort::size;
 // A Row is a mask of ranks, and then their tally. So its size is odd, and threads do not collide.
 using Row = uint32[maskWords + 1];
 
-// nthMark returns the place of the mark that has n below it.
-DEVICE int nthMark(uint32 marks, int n) {
-  int shift = 32;
-  UNROLL for (int leap = 16; leap > 0; leap /= 2) shift = __popc(marks << (shift - leap)) <= n ? shift - leap : shift;
-  return 32 - shift;
-}
-
 // A Window is the elements of a tile from first to end, and a place among their ranks.
 struct Window {
-  const uint32* codes;
-  uint32* mask;
+  int codes, mask;  // addresses
   int first, end;
   uint32 tally;
-  int word = 0, earlier = 0;  // the marks before that word
+  int word = mask, earlier = 0;  // the address of one of the mask's, and the marks before it
+  uint32 rest = 0;               // its marks after the place
 
   DEVICE void moveTo(int newFirst, int newEnd) {
     NO_UNROLL while (end < newEnd) toggle(end++, 1);
     NO_UNROLL while (first < newFirst) toggle(first++, -1);
   }
 
+  DEVICE void moveByOne() { toggle(end++, 1), toggle(first++, -1); }
+
   // rankOf returns the rank in the tile of the element that has n below it in the window.
   DEVICE int rankOf(int n) {
-    NO_UNROLL while (earlier > n) earlier -= __popc(mask[--word]);
-    uint32 marks = mask[word];
-    NO_UNROLL while (earlier + __popc(marks) <= n) earlier += __popc(marks), marks = mask[++word];
-    return 32 * word + nthMark(marks, n - earlier);
+    NO_UNROLL while (earlier > n) earlier -= __popc(sharedAt<uint32>(word -= 4));
+    NO_UNROLL for (int count; earlier + (count = __popc(rest = sharedAt<uint32>(word))) <= n; word += 4) earlier += count;
+    int shift = 32;
+    UNROLL for (int leap = 16; leap > 0; leap /= 2) shift = __popc(rest << (shift - leap)) <= n - earlier ? shift - leap : shift;
+    rest &= ~1u << (32 - shift);
+    return 8 * (word - mask) + 32 - shift;
+  }
+
+  // nextRank returns that of the element above rankOf's.
+  DEVICE int nextRank() const {
+    int later = word;
+    uint32 marks = rest;
+    NO_UNROLL while (!marks) marks = sharedAt<uint32>(later += 4);
+    return 8 * (later - mask) + __ffs(marks) - 1;
   }
 
  private:
   DEVICE void toggle(int element, int sign) {
-    const uint32 code = codes[Sort::slotOf(element)];
-    const int ownWord = code % ranks / 32;
-    mask[ownWord] ^= 1u << code % 32;
+    const uint32 code = sharedAt<uint32>(codes + 4 * Sort::slotOf(element));
+    const int ownWord = mask + code % ranks / 32 * 4;
+    sharedAt<uint32>(ownWord) ^= 1u << code % 32;
     tally += sign * (code / ranks), earlier += ownWord < word ? sign : 0;
   }
 };
@@ -84,9 +89,16 @@ struct Selector {
     Bounds bounds = outputs > 0 ? Bounds(p, tile.lane, own) : Bounds();
     Window window = start(outputs > 0 ? inTile(bounds) : Span{});
     float64* const results = tile.outputsAfterHalo(shared.outputs, tile.haloRuns());
+    // Full windows by count move a step at a time, as far as the segment goes.
+    const int64 seen = own + outputs + p.ahead;
+    const bool isSteady = !p.timePort.data && bounds.end - bounds.first == p.length && seen <= p.positions && p.segmentEnd(tile.lane, own, seen) == seen;
     NO_UNROLL for (int step = 0; step < outputs; step++) {
-      const Span span = inTile(bounds = Bounds(p, tile.lane, own + step, &bounds));
-      window.moveTo(span.first, span.end);
+      if (isSteady && step > 0) {
+        window.moveByOne();
+      } else {
+        const Span span = inTile(bounds = Bounds(p, tile.lane, own + step, &bounds));
+        window.moveTo(span.first, span.end);
+      }
       results[step] = quantile(window);
     }
     tile.store(shared.outputs);
@@ -102,7 +114,7 @@ struct Selector {
     uint32 *const ties = reinterpret_cast<uint32*>(shared.outputs.words[0]), *const row = shared.rows[ownRun];
     uint64 keys[runSteps];
     UNROLL for (int j = 0; j < runSteps; j++) {
-      sorted.own[j] = keys[j] = run.marks.absent & 1 << j ? lastKeyOf<float64> : keyOf(run.x(j));
+      sorted.own[j] = keys[j] = run.marks.absent & 1 << j ? lastKeyOf<float64> : keyOf(run.x(j) + 0, false, false);
       ties[j * blockThreads + threadIdx.x] = 0;
     }
     UNROLL for (int word = 0; word < maskWords; word++) row[word] = 0;
@@ -137,13 +149,14 @@ struct Selector {
     UNROLL for (int word = 0; word <= maskWords; word++) own[word] = shared.rows[end][word] - shared.rows[first][word];
     __syncthreads();
     UNROLL for (int word = 0; word < maskWords; word++) shared.rows[ownRun][word] = own[word];
-    return {shared.codes, shared.rows[ownRun], first * runSteps, end * runSteps, own[maskWords]};
+    return {kept(sharedAddress(shared.codes)), kept(sharedAddress(shared.rows[ownRun])), first * runSteps, end * runSteps, own[maskWords]};
   }
 
   DEVICE float64 quantile(Window& window) const {
     const float64 n = window.tally;
     if (window.tally - 1 >= oneNaN - 1 || n < p.minCount) return NAN;
-    return quantileOf(p.fraction, n, [&](int64 rank) { return elementOf<float64>(sorted.keys[Sort::slotOf(window.rankOf(int(rank)))], false); });
+    const QuantilePlace place(p.fraction, n);
+    return place.value([&](int above) { return elementOf<float64>(sorted.keys[Sort::slotOf(above ? window.nextRank() : window.rankOf(int(place.rank)))], false); });
   }
 };
 
