@@ -90,13 +90,13 @@ func Between(a, b, f float64) float64 {
 	switch rise := b - a; {
 	case a == b:
 		return a
+	case rise-rise == 0 && f != 1: // the rise is finite
+		return a + float64(f*rise)
 	case math.IsInf(a, 0) || math.IsInf(b, 0):
 		return a + b
 	case f == 1:
 		return b
-	case math.IsInf(rise, 0):
-		return float64((1-f)*a) + float64(f*b)
 	default:
-		return a + float64(f*rise)
+		return float64((1-f)*a) + float64(f*b)
 	}
 }

@@ -1,5 +1,5 @@
-// Package interpolate fills the gaps of each lane with a line. A gap may be as
-// long as its lane, so it takes whole lanes, a few at a time.
+// Package interpolate fills the gaps of each lane with a line. It marks the absent elements
+// first, so that goroutines can share the gaps in the order of storage, whatever the axis.
 package interpolate
 
 import (
@@ -11,9 +11,10 @@ import (
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/logic"
 	"github.com/cumulus/cumulus/internal/kernel/sorting"
-	"github.com/cumulus/cumulus/internal/loop/whole"
+	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/mem"
-	"github.com/cumulus/cumulus/internal/tile"
+	"github.com/cumulus/cumulus/internal/parallel"
 )
 
 // A Job is one call. Src is exactly Dst or apart from it.
@@ -26,87 +27,152 @@ type Job struct {
 	Limit         int64
 }
 
-// The operands.
-const (
-	dst = iota
-	src
-	skip
-	restart
-)
-
-// A strip's scratch marks its NaNs.
-var strips whole.Pool[mem.Buffer]
-
 // Run carries j out.
 func (j *Job) Run() {
-	const cost = 16
-	job := whole.Job{Axis: j.Axis, Cost: cost, Operands: [...]whole.Operand{
-		dst: whole.Out(j.Dst, elem.Float64), src: whole.In(j.Src, elem.Float64), skip: whole.Marks(j.Skip), restart: whole.Marks(j.Restart),
-	}}
-	strips.Run(&job, func(room *mem.Buffer, s *whole.Strip) {
-		copy(s.Data[dst], s.Data[src])
-		if j.Skip != nil {
-			kernel.SetMarked(mem.Cast[float64](s.Data[dst]), mem.Cast[uint64](s.Data[skip]), math.NaN())
+	if j.Dst.Len() == 0 {
+		return
+	}
+	if !j.Dst.Kind.IsHalf() && j.Dst.IsFlat() {
+		j.runInto(*j.Dst, *j.Src)
+		return
+	}
+	wide := array.New(elem.Float64, j.Dst.Shape)
+	elementwise.Copy(&wide, j.Src)
+	j.runInto(wide, wide)
+	elementwise.Copy(j.Dst, &wide)
+}
+
+// runInto takes a row-major result.
+func (j *Job) runInto(out, in array.View) {
+	absent, nan := array.New(elem.Bit, out.Shape), array.Scalar(out.Kind, elem.Float(math.NaN()))
+	elementwise.Map(logic.IsNaN.For(in.Kind), &absent, &in)
+	if j.Skip != nil {
+		elementwise.Map(logic.Or.For(elem.Bit), &absent, &absent, j.Skip)
+	}
+	elementwise.Map(logic.Where(out.Kind), &out, &absent, &nan, &in)
+	if len(out.Shape) == 0 {
+		return
+	}
+
+	g := gaps{Job: j, absent: mem.Cast[uint64](absent.Data), width: layout.Len(out.Shape[j.Axis+1:])}
+	g.slab = out.Shape[j.Axis] * g.width
+	if j.Restart != nil {
+		restarts := array.New(elem.Bit, out.Shape)
+		elementwise.Copy(&restarts, j.Restart)
+		g.restarts = mem.Cast[uint64](restarts.Data)
+	}
+	if out.Kind == elem.Float32 {
+		fillAll(&g, elementwise.Flat[float32](&out))
+	} else {
+		fillAll(&g, elementwise.Flat[float64](&out))
+	}
+}
+
+// gaps are those of row-major elements. A lane's steps are width apart, within one slab.
+type gaps struct {
+	*Job
+	absent, restarts []uint64
+	width, slab      int
+}
+
+// fillAll gives each gap to the task that has its first element. No task writes what another reads.
+func fillAll[T float32 | float64](g *gaps, elements []T) {
+	const cost = 16 // for an element, in bytes of memory traffic
+	taskElements := layout.RoundUp(1+int(parallel.Grain/cost), 64)
+	parallel.Run(parallel.Workers(int64(len(elements))*cost), layout.CeilDiv(len(elements), taskElements), func(q *parallel.Queue, _ bool) {
+		var room [2 * batch]int
+		for task := range q.Tasks {
+			for from, end := task*taskElements, min(len(elements), (task+1)*taskElements); from < end; {
+				var starts []int
+				starts, from = g.findStarts(&room, from, end)
+				fill(g, elements, starts)
+			}
 		}
-		j.fillGaps(room, s)
 	})
 }
 
-// fillGaps goes from each gap of a strip straight to the next.
-func (j *Job) fillGaps(room *mem.Buffer, s *whole.Strip) {
-	elements := mem.Cast[float64](s.Data[dst])
-	steps, number, end := len(elements)/s.Lanes, 0, 0
-	for from := 0; from < len(elements); from += tile.Staged {
-		n := min(tile.Staged, len(elements)-from)
-		nans := room.Take(elem.Bit.Bytes(n))
-		clear(nans) // the kernel leaves the bits past the last element
-		logic.IsNaN.For(elem.Float64).Run(nans, mem.Cast[byte](elements[from:]), nil, nil, n)
-		for i, word := range mem.Cast[uint64](nans) {
-			for ; word != 0; word &= word - 1 {
-				start := from + 64*i + bits.TrailingZeros64(word)
-				if start < end {
-					continue
-				}
-				for start >= (number+1)*steps {
-					number++
-				}
-				end = number*steps + j.fill(s, number, elements[number*steps:][:steps], start-number*steps)
+// batch is about how many gaps are found before they are filled.
+const batch = 128
+
+// findStarts returns a batch of the absent elements that follow a present one, and where it stopped. From starts a word.
+func (g *gaps) findStarts(room *[2 * batch]int, from, end int) (starts []int, next int) {
+	const together = 8 // are written at once, since the number in a word cannot be foreseen
+	found := 0
+	for ; from < end && found < batch; from += 64 {
+		word, hasEarlier := g.absent[from/64], from+64-g.width // so many of its elements have one a step before them
+		if word == 0 || hasEarlier <= 0 {
+			continue
+		}
+		n := min(64, hasEarlier)
+		word &= ^kernel.GetBits(g.absent, hasEarlier-n, n) << (64 - n)
+		at := found
+		for found += bits.OnesCount64(word); at < found; at += together {
+			for i := range together {
+				room[uint(at+i)%uint(len(room))], word = from+bits.TrailingZeros64(word), word&(word-1)
 			}
 		}
 	}
+	return room[:found], from
 }
 
-// fill takes the gap that starts at lo, and returns where it ends.
-func (j *Job) fill(s *whole.Strip, number int, lane []float64, lo int) (hi int) {
-	for hi = lo; hi < len(lane) && math.IsNaN(lane[hi]); hi++ {
-		lane[hi] = math.NaN()
-	}
-	if lo == 0 || hi == len(lane) || int64(hi-lo) > j.Limit {
-		return hi
-	}
-	last, next, entered := lo-1, hi, lo
-	if j.Reverse {
-		last, next, entered = hi, lo-1, lo-1
-	}
-	for i := entered; j.Restart != nil && i <= entered+hi-lo; i++ {
-		if s.IsMarked(restart, number, i) {
-			return hi
+// fill takes the gaps that start at some elements, unless they lie at an end of their lanes.
+func fill[T float32 | float64](g *gaps, elements []T, starts []int) {
+	width, isPlain, slabStart, slabEnd := g.width, g.Times == nil && g.restarts == nil && g.Limit > 0, 0, 0
+	for _, first := range starts {
+		if first >= slabEnd {
+			slabStart = first - first%g.slab
+			slabEnd = slabStart + g.slab
+		}
+		last, next := first-width, first+width
+		if last < slabStart || next >= slabEnd {
+			continue
+		}
+		if isPlain && kernel.Bit(g.absent, next) == 0 { // most gaps are of one element
+			a, b := float64(elements[last]), float64(elements[next])
+			if g.Reverse {
+				a, b = b, a
+			}
+			elements[first] = T(sorting.Between(a, b, 0.5))
+			continue
+		}
+		steps := 2
+		for ; next < slabEnd && kernel.Bit(g.absent, next) != 0; next += width {
+			steps++
+		}
+		if next < slabEnd && int64(steps-1) <= g.Limit {
+			join(g, elements, last, steps, slabStart)
 		}
 	}
-	for i, span := lo, j.distance(last, next); i < hi; i++ {
-		lane[i] = lane[last]
+}
+
+// join draws the line between an element and the one so many steps on, unless a segment starts on the way.
+func join[T float32 | float64](g *gaps, elements []T, lowest, steps, slabStart int) {
+	origin, position, direction := lowest, 0, 1 // in the order of travel
+	if g.Reverse {
+		origin, direction = lowest+steps*g.width, -1
+	}
+	hop := direction * g.width
+	for step := 1; g.restarts != nil && step <= steps; step++ {
+		if kernel.Bit(g.restarts, origin+step*hop) != 0 {
+			return
+		}
+	}
+	if g.Times != nil {
+		position = (origin - slabStart) / g.width
+	}
+	// Times are subtracted as integers, so that large ones lose no digits.
+	distance := func(step int) float64 {
+		if g.Times == nil {
+			return float64(step)
+		}
+		return float64(uint64(int64(direction) * (g.Times[position+step*direction] - g.Times[position])))
+	}
+	a, b, span := float64(elements[origin]), float64(elements[origin+steps*hop]), distance(steps)
+	for step := 1; step < steps; step++ {
+		value := a
 		if span > 0 {
-			lane[i] = sorting.Between(lane[last], lane[next], j.distance(last, i)/span)
+			value = sorting.Between(a, b, distance(step)/span)
 		}
+		elements[origin+step*hop] = T(value)
 	}
-	return hi
-}
-
-// distance subtracts as integers, so that large times lose no digits.
-func (j *Job) distance(from, to int) float64 {
-	from, to = min(from, to), max(from, to)
-	if j.Times == nil {
-		return float64(to - from)
-	}
-	return float64(uint64(j.Times[to] - j.Times[from]))
 }
