@@ -21,6 +21,12 @@ import (
 // Where the order that is fast gives a lane an infinity or NaN that may be its
 // own doing, that lane is taken again in the order of the plain loop.
 func Reduce(op lanes.Op, out, a *array.View) {
+	if !reduceIfNarrow(op, out, a) {
+		reduce(op, out, a)
+	}
+}
+
+func reduce(op lanes.Op, out, a *array.View) {
 	if reduceIfSmall(op, out, a) {
 		return
 	}

@@ -80,7 +80,7 @@ func (p *plan) gainsFromGuessing(rectangles int) bool {
 
 // reductionChunk is scanChunk for a reduction.
 func (p *plan) reductionChunk(rectangles int) int {
-	if p.op.Split() == lanes.Nowhere || !p.lacksLanes(rectangles) {
+	if p.op.Split() == lanes.Nowhere || !p.lacksLanes(rectangles) && !p.hasManyShortRows(rectangles) {
 		return 0
 	}
 	chunk := layout.CeilDiv(p.length, p.workers*loop.TasksPerWorker)
@@ -95,6 +95,13 @@ func (p *plan) reductionChunk(rectangles int) int {
 		leaves *= 2
 	}
 	return leaves
+}
+
+// hasManyShortRows reports whether threads that shared each row of a reduction would fetch each other's parts of it.
+func (p *plan) hasManyShortRows(rectangles int) bool {
+	const rowsEach = 4096 // make several leaves
+	areShort := p.traversal == across && p.lanes.Stride[src] == 1 && p.lanes.Len <= p.laneTile && p.kinds[src].Bytes(p.lanes.Len) < p.workers*page
+	return areShort && rectangles < p.workers && p.length >= p.workers*rowsEach
 }
 
 // smallestShare returns the fewest lanes that are worth a thread.
