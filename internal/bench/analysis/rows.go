@@ -76,6 +76,9 @@ var rows = []row{
 	{"RollingMedian of 21", func(in *operands) any { return mat.Must(scan.RollingMedian(in.out, in.a, 0, 21)) }, rivals{
 		"bottleneck": "bn.move_median(a, 21, axis=0)", "Polars": "table.select(each.rolling_median(21))",
 	}},
+	{"RollingMedian by Times, of about 20", func(in *operands) any {
+		return mat.Must(scan.RollingMedian(in.out, in.a, 0, 1000, scan.Times(in.times)))
+	}, rivals{"pandas": "timed_frame.rolling('1000ns').median()", "Polars": "timed_table.select(pl.exclude('t').rolling_median_by('t', '1000i'))"}},
 	{"RollingCorr of 60", func(in *operands) any { return mat.Must(scan.RollingCorr(in.out, in.a, in.b, 0, 60)) }, rivals{
 		"numbagg": "numbagg.move_corr(a, b, window=60, axis=0)",
 	}},
@@ -90,6 +93,9 @@ var rows = []row{
 	}},
 	{"FillForward", func(in *operands) any { return mat.Must(scan.FillForward(in.out, in.gaps, 0)) }, rivals{
 		"bottleneck": "bn.push(gaps, axis=0)", "numbagg": "numbagg.ffill(gaps, axis=0)", "Polars": "gapped.select(each.forward_fill())",
+	}},
+	{"Interpolate", func(in *operands) any { return mat.Must(scan.Interpolate(in.out, in.gaps, 0)) }, rivals{
+		"Polars": "gapped.select(each.interpolate())",
 	}},
 	{"Sort", func(in *operands) any { return mat.Must(order.Sort(in.out, in.a, 0, order.Ascending)) }, rivals{
 		"NumPy": "np.sort(a, 0)", "Polars": "table.select(each.sort())",

@@ -1,0 +1,118 @@
+package interpolate
+
+import (
+	"math/bits"
+
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/sorting"
+)
+
+// gaps are those of row-major elements. A lane's steps are width apart, within one slab.
+// Only absent elements are written, and only present ones read.
+type gaps[T float32 | float64] struct {
+	*Job
+	out, in          []T
+	absent, restarts []uint64
+	width, slab      int
+}
+
+// batch is about how many gaps are found before they are filled.
+const batch = 128
+
+// fillWithin takes the gaps that start at some elements, of which the first starts a word. It returns the starts of those that go on past the end.
+func (g *gaps[T]) fillWithin(from, end int) (overhanging []int) {
+	var room [2 * batch]int
+	for from < end {
+		var starts []int
+		starts, from = findStarts(&room, g.absent, g.width, from, end)
+		overhanging = g.fill(starts, end, overhanging)
+	}
+	return overhanging
+}
+
+// findStarts returns a batch of the absent elements that follow a present one, and where it stopped.
+func findStarts(room *[2 * batch]int, absent []uint64, width, from, end int) (starts []int, next int) {
+	const together = 8 // are written at once, since the number in a word cannot be foreseen
+	found := 0
+	for ; from < end && found < batch; from += 64 {
+		word, hasEarlier := absent[from/64], from+64-width // so many elements up to its last have one a step before them
+		if word == 0 || hasEarlier <= 0 {
+			continue
+		}
+		n, at := min(64, hasEarlier), found
+		word &= ^kernel.GetBits(absent, hasEarlier-n, n) << (64 - n)
+		for found += bits.OnesCount64(word); at < found; at += together {
+			for i := range together {
+				room[uint(at+i)%uint(len(room))], word = from+bits.TrailingZeros64(word), word&(word-1)
+			}
+		}
+	}
+	return room[:found], from
+}
+
+// fill takes the gaps that have some starts, unless they lie at an end of their lanes. It appends the starts of those that it must leave.
+func (g *gaps[T]) fill(starts []int, end int, overhanging []int) []int {
+	width, isPlain, slabStart, slabEnd := g.width, g.Times == nil && g.restarts == nil && g.Limit > 0, 0, 0
+	for _, first := range starts {
+		if first >= slabEnd {
+			slabStart = first - first%g.slab
+			slabEnd = slabStart + g.slab
+		}
+		last, next := first-width, first+width
+		if last < slabStart || next >= slabEnd {
+			continue
+		}
+		if isPlain && kernel.Bit(g.absent, next) == 0 { // most gaps are of one element
+			a, b := float64(g.in[last]), float64(g.in[next])
+			if g.Reverse {
+				a, b = b, a
+			}
+			g.out[first] = T(sorting.Between(a, b, 0.5))
+			continue
+		}
+		steps := 2
+		for ; next < min(end, slabEnd) && kernel.Bit(g.absent, next) != 0; next += width {
+			steps++
+		}
+		switch {
+		case next >= slabEnd || int64(steps-1) > g.Limit:
+		case kernel.Bit(g.absent, next) != 0:
+			overhanging = append(overhanging, first)
+		default:
+			g.join(last, steps, slabStart)
+		}
+	}
+	return overhanging
+}
+
+// join draws the line between an element and the one so many steps on, unless a segment starts on the way.
+func (g *gaps[T]) join(lowest, steps, slabStart int) {
+	origin, position, direction := lowest, 0, 1 // in the order of travel
+	if g.Reverse {
+		origin, direction = lowest+steps*g.width, -1
+	}
+	hop := direction * g.width
+	for step := 1; g.restarts != nil && step <= steps; step++ {
+		if kernel.Bit(g.restarts, origin+step*hop) != 0 {
+			return
+		}
+	}
+	if g.Times != nil {
+		position = (origin - slabStart) / g.width
+	}
+	// Times are subtracted as integers, so that large ones lose no digits.
+	distance := func(step int) float64 {
+		if g.Times == nil {
+			return float64(step)
+		}
+		return float64(uint64(int64(direction) * (g.Times[position+step*direction] - g.Times[position])))
+	}
+	a, b, span := float64(g.in[origin]), float64(g.in[origin+steps*hop]), distance(steps)
+	for step := 1; step < steps; step++ {
+		value := a
+		if span > 0 {
+			value = sorting.Between(a, b, distance(step)/span)
+		}
+		g.out[origin+step*hop] = T(value)
+	}
+}
