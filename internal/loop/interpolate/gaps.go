@@ -3,13 +3,20 @@ package interpolate
 import (
 	"math/bits"
 
+	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/sorting"
+	"github.com/cumulus/cumulus/internal/mem"
 )
+
+// stored are floats, and the bits of halves.
+type stored interface{ float64 | float32 | uint16 }
+
+func isHalf[T stored]() bool { return T(1)/2 == 0 }
 
 // gaps are those of row-major elements. A lane's steps are width apart, within one slab.
 // Only absent elements are written, and only present ones read.
-type gaps[T float32 | float64] struct {
+type gaps[T stored] struct {
 	*Job
 	out, in          []T
 	absent, restarts []uint64
@@ -52,7 +59,7 @@ func findStarts(room *[2 * batch]int, absent []uint64, width, from, end int) (st
 
 // fill takes the gaps that have some starts, unless they lie at an end of their lanes. It appends the starts of those that it must leave.
 func (g *gaps[T]) fill(starts []int, end int, overhanging []int) []int {
-	width, isPlain, slabStart, slabEnd := g.width, g.Times == nil && g.restarts == nil && g.Limit > 0, 0, 0
+	width, isPlain, slabStart, slabEnd := g.width, !isHalf[T]() && g.Times == nil && g.Limit > 0, 0, 0
 	for _, first := range starts {
 		if first >= slabEnd {
 			slabStart = first - first%g.slab
@@ -63,11 +70,12 @@ func (g *gaps[T]) fill(starts []int, end int, overhanging []int) []int {
 			continue
 		}
 		if isPlain && kernel.Bit(g.absent, next) == 0 { // most gaps are of one element
-			a, b := float64(g.in[last]), float64(g.in[next])
 			if g.Reverse {
-				a, b = b, a
+				last, next = next, last
 			}
-			g.out[first] = T(sorting.Between(a, b, 0.5))
+			if g.restarts == nil || kernel.Bit(g.restarts, first)|kernel.Bit(g.restarts, next) == 0 {
+				g.out[first] = T(sorting.Between(float64(g.in[last]), float64(g.in[next]), 0.5))
+			}
 			continue
 		}
 		steps := 2
@@ -108,11 +116,22 @@ func (g *gaps[T]) join(lowest, steps, slabStart int) {
 		return float64(uint64(int64(direction) * (g.Times[position+step*direction] - g.Times[position])))
 	}
 	a, b, span := float64(g.in[origin]), float64(g.in[origin+steps*hop]), distance(steps)
+	if isHalf[T]() {
+		a, b = g.half(origin), g.half(origin+steps*hop)
+	}
 	for step := 1; step < steps; step++ {
 		value := a
 		if span > 0 {
 			value = sorting.Between(a, b, distance(step)/span)
 		}
-		g.out[origin+step*hop] = T(value)
+		if at := origin + step*hop; isHalf[T]() {
+			elem.Float(value).Store(g.Dst.Kind, mem.Cast[byte](g.out[at:]))
+		} else {
+			g.out[at] = T(value)
+		}
 	}
+}
+
+func (g *gaps[T]) half(i int) float64 {
+	return elem.Load(g.Dst.Kind, mem.Cast[byte](g.in), i).Float64()
 }

@@ -27,22 +27,28 @@ type Job struct {
 
 // Run carries j out.
 func (j *Job) Run() {
-	switch {
-	case j.Dst.Len() == 0:
-	case j.Dst.Kind == elem.Float64 && j.Dst.IsFlat():
-		run[float64](j, *j.Dst, *j.Src)
-	case j.Dst.Kind == elem.Float32 && j.Dst.IsFlat():
-		run[float32](j, *j.Dst, *j.Src)
+	if j.Dst.Len() == 0 {
+		return
+	}
+	out := *j.Dst
+	if !out.IsFlat() {
+		out = array.New(out.Kind, out.Shape)
+	}
+	switch out.Kind {
+	case elem.Float64:
+		run[float64](j, out, *j.Src)
+	case elem.Float32:
+		run[float32](j, out, *j.Src)
 	default:
-		wide := array.New(elem.Float64, j.Dst.Shape)
-		elementwise.Copy(&wide, j.Src)
-		run[float64](j, wide, wide)
-		elementwise.Copy(j.Dst, &wide)
+		run[uint16](j, out, *j.Src)
+	}
+	if !j.Dst.IsFlat() {
+		elementwise.Copy(j.Dst, &out)
 	}
 }
 
 // run takes a row-major result.
-func run[T float32 | float64](j *Job, out, in array.View) {
+func run[T stored](j *Job, out, in array.View) {
 	absent, nan := array.New(elem.Bit, out.Shape), array.Scalar(out.Kind, elem.Float(math.NaN()))
 	elementwise.Map(logic.IsNaN.For(in.Kind), &absent, &in)
 	if j.Skip != nil {
@@ -55,18 +61,8 @@ func run[T float32 | float64](j *Job, out, in array.View) {
 		in = out
 	}
 
-	g := gaps[T]{Job: j, out: elementwise.Flat[T](&out), in: elementwise.Flat[T](&in), absent: mem.Cast[uint64](absent.Data), width: 1, slab: 1}
-	if len(out.Shape) > 0 {
-		g.width, g.slab = layout.Len(out.Shape[j.Axis+1:]), layout.Len(out.Shape[j.Axis:])
-	}
-	if j.Restart != nil {
-		restarts := array.New(elem.Bit, out.Shape)
-		elementwise.Copy(&restarts, j.Restart)
-		g.restarts = mem.Cast[uint64](restarts.Data)
-	}
-
 	const cost = 32 // for an element, in bytes of memory traffic
-	n, each := len(g.out), layout.RoundUp(1+int(parallel.Grain/cost), 64)
+	g, n, each := newGaps[T](j, &out, &in, &absent), out.Len(), layout.RoundUp(1+int(parallel.Grain/cost), 64)
 	overhanging := make([][]int, layout.CeilDiv(n, each))
 	share := func(work func(task int)) {
 		parallel.Run(parallel.Workers(int64(n)*cost), len(overhanging), func(q *parallel.Queue, _ bool) {
@@ -86,4 +82,20 @@ func run[T float32 | float64](j *Job, out, in array.View) {
 	if slices.ContainsFunc(overhanging, func(starts []int) bool { return starts != nil }) {
 		share(func(task int) { g.fill(overhanging[task], n, nil) })
 	}
+}
+
+func newGaps[T stored](j *Job, out, in, absent *array.View) *gaps[T] {
+	n := out.Len()
+	g := &gaps[T]{Job: j, out: mem.Cast[T](out.Data)[:n], in: mem.Cast[T](in.Data)[:n], absent: mem.Cast[uint64](absent.Data), width: 1, slab: 1}
+	if len(out.Shape) > 0 {
+		g.width, g.slab = layout.Len(out.Shape[j.Axis+1:]), layout.Len(out.Shape[j.Axis:])
+	}
+	if j.Restart != nil {
+		restarts := *j.Restart
+		if restarts.Layout = restarts.Stretched(out.Shape); !restarts.IsFlat() {
+			restarts = elementwise.Clone(&restarts)
+		}
+		g.restarts = mem.Cast[uint64](restarts.Data)
+	}
+	return g
 }
