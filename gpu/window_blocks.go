@@ -59,11 +59,6 @@ func (m *marking) plan(stretchLength int) {
 	b := &m.blocks
 	b.stretches, b.stretchLength = 2*ceilDiv(m.positions, stretchLength), stretchLength
 	b.runs, b.isShared = ceilDiv(m.positions, markedSteps), m.lanes == 1
-	b.partBits = log2(b.stretches) + 1
-	if m.Has(op.Times) {
-		b.partBits = log2(searchedSteps / stretchLength)
-	}
-	b.parts = ceilDiv(b.stretches, 1<<b.partBits)
 	b.boundaries, b.marks = m.scratch(m.lanes*(b.stretches+1)*boundaryBytes), m.scratch(m.lanes*b.runs*blockMarksBytes)
 }
 
@@ -82,12 +77,15 @@ func (m *marking) markByTimes() (oldest, farthest int) {
 	k, found := kernel{"window_blocks", "mark_by_times"}, m.temporary(elem.Int64, []int{2})
 	m.fill(found, scalar(elem.Int64, elem.Int(math.MaxInt64)))
 	m.found, m.lanesEach = found.Address, 1
-	m.blocks.starts = m.scratch(2 * ceilDiv(m.lanes*(m.blocks.runs+m.blocks.parts), 2) * markedSteps * startBytes)
-	if m.blocks.parts == 1 {
-		m.lanesEach = max(1, m.lookUp(k).Threads/m.blocks.runs)
+	b := &m.blocks
+	b.partBits = log2(searchedSteps / b.stretchLength)
+	b.parts = ceilDiv(b.stretches, 1<<b.partBits)
+	b.starts = m.scratch(2 * ceilDiv(m.lanes*(b.runs+b.parts), 2) * markedSteps * startBytes)
+	if b.parts == 1 {
+		m.lanesEach = max(1, m.lookUp(k).Threads/b.runs)
 	}
 	m.boundStretches()
-	m.startWindows(k, m.params(), 0, ceilDiv(m.lanes, m.lanesEach)*m.blocks.parts)
+	m.startWindows(k, m.params(), 0, ceilDiv(m.lanes, m.lanesEach)*b.parts)
 	var least [2]int64
 	m.read(mem.Cast[byte](least[:]), found.Address)
 	if m.Err == nil && least[0] == 0 {

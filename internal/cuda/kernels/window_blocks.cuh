@@ -46,7 +46,7 @@ struct alignas(packBytes) Boundary {
 // A part is the stretches that are searched together. One that ends within a run knows only some of its starts, so each keeps its own copy of that.
 struct Blocks {
   int64 stretches, stretchLength;  // a lane has an even number
-  int64 parts, partBits;           // a part has 2^partBits stretches
+  int64 parts, partBits;           // by Times; a part has 2^partBits stretches
   int64 runs;                      // in a lane
   int64 isShared;                  // whether these arrays have one lane for all
   Boundary* boundaries;

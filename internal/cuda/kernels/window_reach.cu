@@ -107,9 +107,8 @@ template <class Full> struct Reacher {
     const BlockMarks marks = hasOutputs ? marksFrom(stretch.start) : BlockMarks{};
     const Elements<Summary> leaving({shared.stages[0], thread, {loaded[0].absent, hasLeaving ? marksFrom(stretch.leavingStart).opens : 0u}}, hasLeaving);
     Elements<Summary> entering({shared.stages[1], thread, {loaded[1].absent | marks.outside, marks.cuts}}, hasOutputs);
-    const int64 ownFirst = stretch.start + tile.run * runSteps;
     Starts stored[runSteps / Starts::steps] = {};
-    if (hasOutputs && r.blocks.starts) r.blocks.getStarts(stored, lane, stretch.opening >> r.blocks.partBits, ownFirst);
+    if (hasOutputs && r.blocks.starts) r.blocks.getStarts(stored, lane, stretch.opening >> r.blocks.partBits, ownFirst());
 
     S head = leaving.template fold<true>(p), tail = entering.template fold<false>(p);
     carryAcrossRuns(head, tail);
@@ -126,7 +125,7 @@ template <class Full> struct Reacher {
       if (r.blocks.starts) {
         UNROLL for (int j = 0; j < runSteps; j++) starts[j] = stored[j / Starts::steps].at(j % Starts::steps);
       } else {
-        findCenteredStarts(starts, p, lane, ownFirst);
+        findCenteredStarts(starts, p, lane, ownFirst());
       }
       entering.template scan<false>(p, tail.summary, [&](int j, const Summary& prefix) {
         const Summary window = suffixes.at(suffixes.addressOf(starts[j])).plus(prefix);
@@ -142,6 +141,7 @@ template <class Full> struct Reacher {
     tile.store(shared.stages[0], stretch.start - p.inherited, tile.isTaken() ? Range{firstNew, stretch.outputs.end} : Range{});
   }
 
+  DEVICE int64 ownFirst() const { return stretch.start + tile.run * runSteps; }
   DEVICE const Carry<Summary>& carry(int64 boundary) const { return static_cast<const Carry<Summary>*>(r.carries)[p.index(lane, boundary, r.blocks.stretches + 1)]; }
 
   // marksFrom returns those of the thread's run, if the tile's first is at a position.
@@ -189,11 +189,11 @@ template <class Full> struct Reacher {
 
   // shareAmongTies gives each output the result of the first that has its time. Those that lie across a boundary get its own.
   DEVICE void shareAmongTies(Word* results, uint32 ties) const {
-    const int64 first = stretch.start + stretch.outputs.first, ownFirst = stretch.start + tile.run * runSteps;
+    const int64 first = stretch.start + stretch.outputs.first;
     if (tile.run == 0) ties &= ~1u << stretch.outputs.first;
     NO_UNROLL for (int64 number = stretch.opening; r.carries && number <= stretch.closing; number += stretch.closing - stretch.opening) {
       const Boundary& boundary = r.blocks.boundary(lane, number);
-      const uint64 step = greater(first, boundary.firstTie) - ownFirst;
+      const uint64 step = greater(first, boundary.firstTie) - ownFirst();
       if (boundary.firstTie < boundary.output && step < runSteps) results[step] = fromBits<Word>(carry(number).tied);
     }
     shared.ties[thread] = ties | ~0u << runSteps;

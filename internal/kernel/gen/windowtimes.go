@@ -8,7 +8,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// spansKernel is window.findSpans. It takes whole groups of steps, while as many times follow.
+// spansKernel is window.Duration.FindSpans. It takes whole groups of steps, while as many times follow.
 func spansKernel(f *file) {
 	for _, l := range f.levels {
 		name := f.function("findSpans", l, "(spans []Span, times []int64, lo, hi int, farthest int64, isExclusive bool) int")

@@ -97,6 +97,8 @@ func (r *exchanger) slideGroup(t *Tile, results, elements [][]float64) {
 	}
 }
 
+// fetch fills a column of a batch. It and show are not inlined, which leaves their loops the registers.
+//
 //go:noinline
 func fetch(leaving, entering []float64, width int, elements []float64, exchanges []exchange) {
 	at := 0

@@ -63,15 +63,8 @@ func run[T stored](j *Job, out, in array.View) {
 
 	const cost = 32 // for an element, in bytes of memory traffic
 	g, n, each := newGaps[T](j, &out, &in, &absent), out.Len(), layout.RoundUp(1+int(parallel.Grain/cost), 64)
-	overhanging := make([][]int, layout.CeilDiv(n, each))
-	share := func(work func(task int)) {
-		parallel.Run(parallel.Workers(int64(n)*cost), len(overhanging), func(q *parallel.Queue, _ bool) {
-			for task := range q.Tasks {
-				work(task)
-			}
-		})
-	}
-	share(func(task int) {
+	workers, overhanging := parallel.Workers(int64(n)*cost), make([][]int, layout.CeilDiv(n, each))
+	parallel.Each(workers, len(overhanging), func(_, task int) {
 		from, end := task*each, min(n, (task+1)*each)
 		if tasksCopy {
 			own := layout.RowMajor([]int{end - from})
@@ -80,7 +73,7 @@ func run[T stored](j *Job, out, in array.View) {
 		overhanging[task] = g.fillWithin(from, end)
 	})
 	if slices.ContainsFunc(overhanging, func(starts []int) bool { return starts != nil }) {
-		share(func(task int) { g.fill(overhanging[task], n, nil) })
+		parallel.Each(workers, len(overhanging), func(_, task int) { g.fill(overhanging[task], n, nil) })
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 type narrowRoom struct {
 	rows  mem.Buffer
 	views [2]array.View
-	sizes [2][4]int // their shapes and strides
+	sizes [2][4]int // their shapes and strides, which layout.Matrix would allocate
 }
 
 var narrowRooms mem.Pool[narrowRoom]
