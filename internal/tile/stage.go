@@ -88,7 +88,7 @@ func (s *Stage) Read(r Rect) []byte {
 	n, data := r.Rows*r.Cols, s.InPlace(r)
 	if data == nil && s.recastsRows(r) {
 		s.held, s.heldData = r, s.recast.Take(s.want.Bytes(n))
-		widen := cast.To(s.want, s.have)
+		widen := cast.Staging(s.want, s.have)
 		for i := range r.Rows {
 			widen.Run(s.heldData[s.want.Bytes(i*r.Cols):], s.row(r, i), nil, nil, r.Cols)
 		}
@@ -139,7 +139,7 @@ func Recast(room *mem.Buffer, to, from elem.Kind, data []byte, n int) []byte {
 		return data
 	}
 	result := room.Take(to.Bytes(n))
-	cast.To(to, from).Run(result, data, nil, nil, n)
+	cast.Staging(to, from).Run(result, data, nil, nil, n)
 	return result
 }
 
@@ -186,7 +186,7 @@ const longRowBytes = 512
 func (s *Stage) Write(r Rect, data []byte) {
 	n, own := r.Rows*r.Cols, s.InPlace(r)
 	if s.have != s.want {
-		stored, narrow := own, cast.To(s.have, s.want)
+		stored, narrow := own, cast.Staging(s.have, s.want)
 		if own == nil && s.recastsRows(r) {
 			for i := range r.Rows {
 				s.Apply(&narrow, s.row(r, i), &[3][]byte{data[s.want.Bytes(i*r.Cols):]}, r.Cols)

@@ -10,6 +10,15 @@ import (
 // To returns the kernel that converts to a different kind, with one rounding.
 // From Bit it gives 0 or 1.
 func To(to, from elem.Kind) kernel.Map {
+	if to.IsInt() && !from.IsInt() && from != elem.Bit {
+		return truncation(to, from)
+	}
+	return Staging(to, from)
+}
+
+// Staging is To between the kind of an operand and that of a kernel, which never takes a float
+// to an integer. It is apart, so that a program which asks for no such cast links none.
+func Staging(to, from elem.Kind) kernel.Map {
 	m := kernel.Map{Signature: kernel.SignatureOf(to, from, from), Vector: vectorTo[to].For(from)}
 	switch {
 	case from == elem.Bit:
@@ -30,8 +39,8 @@ func Changes(to, from elem.Kind) kernel.Map {
 
 // direct has a row for each source, with the targets in the order of their kinds.
 var direct = [elem.Kinds][elem.Kinds]kernel.PlainFunc{
-	elem.Float64:  {nil, convert[float32, float64], float64ToHalf, float64ToBFloat, saturate[int32, float64], saturate[int64, float64]},
-	elem.Float32:  {convert[float64, float32], nil, float32ToHalf, float32ToBFloat, saturate[int32, float32], saturate[int64, float32]},
+	elem.Float64:  {nil, convert[float32, float64], float64ToHalf, float64ToBFloat},
+	elem.Float32:  {convert[float64, float32], nil, float32ToHalf, float32ToBFloat},
 	elem.Float16:  {elem.Float32: halfToFloat32},
 	elem.BFloat16: {elem.Float32: bfloatToFloat32},
 	elem.Int32:    {convert[float64, int32], convert[float32, int32], nil, nil, nil, convert[int64, int32]},
@@ -83,35 +92,6 @@ func float64ToBFloat(dst, a, _, _ []byte, lo, hi int) {
 	}
 }
 
-func saturate[D int32 | int64, A float64 | float32](dst, a, _, _ []byte, lo, hi int) {
-	out, in := run[D](dst, lo, hi), run[A](a, lo, hi)
-	lowest, i := D(1)<<(8*elem.KindOf[D]().Size()-1), 0
-	// One comparison shows that four elements are in range, which is usual.
-	for outs, ins, limit := mem.FoursOf(out), mem.FoursOf(in), A(lowest)*A(lowest); i < len(in)-3; i += 4 {
-		x, z := ins.At(i), outs.At(i)
-		if p, q, r, s := x[0], x[1], x[2], x[3]; p*p+q*q+r*r+s*s < limit {
-			z[0], z[1], z[2], z[3] = D(p), D(q), D(r), D(s)
-		} else {
-			z[0], z[1], z[2], z[3] = saturated(p, lowest), saturated(q, lowest), saturated(r, lowest), saturated(s, lowest)
-		}
-	}
-	for ; i < len(in); i++ {
-		out[i] = saturated(in[i], lowest)
-	}
-}
-
-func saturated[D int32 | int64, A float64 | float32](x A, lowest D) D {
-	switch {
-	case x < -A(lowest) && x > A(lowest):
-		return D(x)
-	case x > 0:
-		return ^lowest
-	case x < 0:
-		return lowest
-	}
-	return 0
-}
-
 func halfToFloat32(dst, a, _, _ []byte, lo, hi int) {
 	out, in := run[float32](dst, lo, hi), run[elem.Half](a, lo, hi)
 	for i, x := range in {
@@ -138,9 +118,13 @@ func (c twoSteps) Run(dst, a, _, _ []byte, lo, hi int) {
 	if c.from == elem.Int64 {
 		first = widenLongs
 	}
+	c.through(first, direct[middle][c.to], dst, a, lo, hi)
+}
+
+func (c twoSteps) through(first, second kernel.PlainFunc, dst, a []byte, lo, hi int) {
 	inRuns(lo, hi, func(scratch []byte, at, n int) {
 		first(scratch, a[c.from.Bytes(at):], nil, nil, 0, n)
-		direct[middle][c.to](dst[c.to.Bytes(at):], scratch, nil, nil, 0, n)
+		second(dst[c.to.Bytes(at):], scratch, nil, nil, 0, n)
 	})
 }
 

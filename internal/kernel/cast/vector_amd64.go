@@ -116,22 +116,6 @@ var vectorTo = [elem.Kinds]kernel.Vectors{
 		},
 	},
 	elem.Int32: {
-		elem.Float64: {
-			isa.AVX2:   float64ToInt32AVX2,
-			isa.AVX512: float64ToInt32AVX512,
-		},
-		elem.Float32: {
-			isa.AVX2:   float32ToInt32AVX2,
-			isa.AVX512: float32ToInt32AVX512,
-		},
-		elem.Float16: {
-			isa.AVX2:   float16ToInt32AVX2,
-			isa.AVX512: float16ToInt32AVX512,
-		},
-		elem.BFloat16: {
-			isa.AVX2:   bFloat16ToInt32AVX2,
-			isa.AVX512: bFloat16ToInt32AVX512,
-		},
 		elem.Int64: {
 			isa.AVX2:   int64ToInt32AVX2,
 			isa.AVX512: int64ToInt32AVX512,
@@ -142,22 +126,6 @@ var vectorTo = [elem.Kinds]kernel.Vectors{
 		},
 	},
 	elem.Int64: {
-		elem.Float64: {
-			isa.AVX2:   float64ToInt64AVX2,
-			isa.AVX512: float64ToInt64AVX512,
-		},
-		elem.Float32: {
-			isa.AVX2:   float32ToInt64AVX2,
-			isa.AVX512: float32ToInt64AVX512,
-		},
-		elem.Float16: {
-			isa.AVX2:   float16ToInt64AVX2,
-			isa.AVX512: float16ToInt64AVX512,
-		},
-		elem.BFloat16: {
-			isa.AVX2:   bFloat16ToInt64AVX2,
-			isa.AVX512: bFloat16ToInt64AVX512,
-		},
 		elem.Int32: {
 			isa.AVX2:   int32ToInt64AVX2,
 			isa.AVX512: int32ToInt64AVX512,
@@ -272,6 +240,45 @@ var vectorChanges = [elem.Kinds]kernel.Vectors{
 		elem.BFloat16: {
 			isa.AVX2:   bFloat16ChangesInt64AVX2,
 			isa.AVX512: bFloat16ChangesInt64AVX512,
+		},
+	},
+}
+
+var vectorTruncate = [elem.Kinds]kernel.Vectors{
+	elem.Int32: {
+		elem.Float64: {
+			isa.AVX2:   float64ToInt32AVX2,
+			isa.AVX512: float64ToInt32AVX512,
+		},
+		elem.Float32: {
+			isa.AVX2:   float32ToInt32AVX2,
+			isa.AVX512: float32ToInt32AVX512,
+		},
+		elem.Float16: {
+			isa.AVX2:   float16ToInt32AVX2,
+			isa.AVX512: float16ToInt32AVX512,
+		},
+		elem.BFloat16: {
+			isa.AVX2:   bFloat16ToInt32AVX2,
+			isa.AVX512: bFloat16ToInt32AVX512,
+		},
+	},
+	elem.Int64: {
+		elem.Float64: {
+			isa.AVX2:   float64ToInt64AVX2,
+			isa.AVX512: float64ToInt64AVX512,
+		},
+		elem.Float32: {
+			isa.AVX2:   float32ToInt64AVX2,
+			isa.AVX512: float32ToInt64AVX512,
+		},
+		elem.Float16: {
+			isa.AVX2:   float16ToInt64AVX2,
+			isa.AVX512: float16ToInt64AVX512,
+		},
+		elem.BFloat16: {
+			isa.AVX2:   bFloat16ToInt64AVX2,
+			isa.AVX512: bFloat16ToInt64AVX512,
 		},
 	},
 }

@@ -89,18 +89,6 @@ var vectorTo = [elem.Kinds]kernel.Vectors{
 		},
 	},
 	elem.Int32: {
-		elem.Float64: {
-			isa.NEON: float64ToInt32NEON,
-		},
-		elem.Float32: {
-			isa.NEON: float32ToInt32NEON,
-		},
-		elem.Float16: {
-			isa.NEON: float16ToInt32NEON,
-		},
-		elem.BFloat16: {
-			isa.NEON: bFloat16ToInt32NEON,
-		},
 		elem.Int64: {
 			isa.NEON: int64ToInt32NEON,
 		},
@@ -109,18 +97,6 @@ var vectorTo = [elem.Kinds]kernel.Vectors{
 		},
 	},
 	elem.Int64: {
-		elem.Float64: {
-			isa.NEON: float64ToInt64NEON,
-		},
-		elem.Float32: {
-			isa.NEON: float32ToInt64NEON,
-		},
-		elem.Float16: {
-			isa.NEON: float16ToInt64NEON,
-		},
-		elem.BFloat16: {
-			isa.NEON: bFloat16ToInt64NEON,
-		},
 		elem.Int32: {
 			isa.NEON: int32ToInt64NEON,
 		},
@@ -210,6 +186,37 @@ var vectorChanges = [elem.Kinds]kernel.Vectors{
 		},
 		elem.BFloat16: {
 			isa.NEON: bFloat16ChangesInt64NEON,
+		},
+	},
+}
+
+var vectorTruncate = [elem.Kinds]kernel.Vectors{
+	elem.Int32: {
+		elem.Float64: {
+			isa.NEON: float64ToInt32NEON,
+		},
+		elem.Float32: {
+			isa.NEON: float32ToInt32NEON,
+		},
+		elem.Float16: {
+			isa.NEON: float16ToInt32NEON,
+		},
+		elem.BFloat16: {
+			isa.NEON: bFloat16ToInt32NEON,
+		},
+	},
+	elem.Int64: {
+		elem.Float64: {
+			isa.NEON: float64ToInt64NEON,
+		},
+		elem.Float32: {
+			isa.NEON: float32ToInt64NEON,
+		},
+		elem.Float16: {
+			isa.NEON: float16ToInt64NEON,
+		},
+		elem.BFloat16: {
+			isa.NEON: bFloat16ToInt64NEON,
 		},
 	},
 }

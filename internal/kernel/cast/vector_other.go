@@ -10,6 +10,7 @@ import (
 )
 
 var (
-	vectorTo      [elem.Kinds]kernel.Vectors
-	vectorChanges [elem.Kinds]kernel.Vectors
+	vectorTo       [elem.Kinds]kernel.Vectors
+	vectorChanges  [elem.Kinds]kernel.Vectors
+	vectorTruncate [elem.Kinds]kernel.Vectors
 )

@@ -7,6 +7,9 @@ func castKernels(f *file) {
 				continue
 			}
 			m := pairRow("To", to, from, func(r run) { r.output(r.convert(r.input(0, from), to)) })
+			if to.isInt() && !from.isInt() {
+				m.table.name = "vectorTruncate"
+			}
 			if from != i64 && to != i64 && to != bf16 {
 				m.copies = 4 // the others need the registers
 			}

@@ -54,7 +54,7 @@ func logicKernels(f *file) {
 	wordwise("AndNot", 2, unit.andNot)
 	wordwise("Not", 1, func(u unit, a, _ value) value { return u.not(a) })
 
-	for _, k := range elements {
+	for _, k := range bySize {
 		where := row("Where", k, 3, func(r run) { r.output(r.choose(r.inputBits(0, k), r.input(1, k), r.input(2, k))) })
 		where.packs = true
 		f.mapKernel(where)

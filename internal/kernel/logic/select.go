@@ -11,13 +11,14 @@ import (
 
 // Where returns the kernel that takes its second input where the first is set, and else its third.
 func Where(k elem.Kind) kernel.Map {
-	m := kernel.Map{Signature: kernel.SignatureOf(k, elem.Bit, k), Plain: plainWhere[k.Size()], Vector: vectorWhere.For(k)}
+	m := kernel.Map{Signature: kernel.SignatureOf(k, elem.Bit, k), Plain: plainWhere[k.Size()], Vector: vectorWhere.For(movedAs[k.Size()])}
 	m.Link = kernel.Where
 	return m
 }
 
 // By element size.
 var (
+	movedAs       = [9]elem.Kind{2: elem.Float16, 4: elem.Int32, 8: elem.Int64}
 	plainWhere    = [9]kernel.PlainFunc{2: where[uint16], 4: where[uint32], 8: where[uint64]}
 	plainCompress = [9]func(dst, src []byte, marks []uint64, lo, hi int) int{
 		2: keepMarked[uint16], 4: keepMarked[uint32], 8: keepMarked[uint64],

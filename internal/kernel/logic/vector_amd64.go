@@ -280,21 +280,9 @@ var vectorNot = kernel.Vectors{
 }
 
 var vectorWhere = kernel.Vectors{
-	elem.Float64: {
-		isa.AVX2:   whereFloat64AVX2,
-		isa.AVX512: whereFloat64AVX512,
-	},
-	elem.Float32: {
-		isa.AVX2:   whereFloat32AVX2,
-		isa.AVX512: whereFloat32AVX512,
-	},
 	elem.Float16: {
 		isa.AVX2:   whereFloat16AVX2,
 		isa.AVX512: whereFloat16AVX512,
-	},
-	elem.BFloat16: {
-		isa.AVX2:   whereBFloat16AVX2,
-		isa.AVX512: whereBFloat16AVX512,
 	},
 	elem.Int32: {
 		isa.AVX2:   whereInt32AVX2,
@@ -657,28 +645,10 @@ func notBitAVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 func notBitAVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func whereFloat64AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
-
-//go:noescape
-func whereFloat64AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
-
-//go:noescape
-func whereFloat32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
-
-//go:noescape
-func whereFloat32AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
-
-//go:noescape
 func whereFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func whereFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
-
-//go:noescape
-func whereBFloat16AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
-
-//go:noescape
-func whereBFloat16AVX512(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func whereInt32AVX2(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int

@@ -7113,465 +7113,10 @@ DATA table12<>+48(SB)/8, $0xffffffffffffffff
 DATA table12<>+56(SB)/8, $0xffffffffffffffff
 GLOBL table12<>(SB), RODATA|NOPTR, $64
 
-// func whereFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2
-TEXT ·whereFloat64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table15<>+0(SB), Y0
-	VMOVUPS table14<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVQ    c_base+72(FP), SI
-	MOVBQZX nonTemporal+112(FP), DI
-	MOVQ    hi+104(FP), R8
-	LEAQ    16(CX), R9
-	CMPQ    R9, R8
-	JGT     done3
-
-loop2:
-	MOVQ         CX, R9
-	SHRQ         $0x03, R9
-	VPBROADCASTW (DX)(R9*1), Y3
-	VPAND        Y2, Y3, Y4
-	VPAND        Y1, Y3, Y5
-	VPAND        Y0, Y3, Y6
-	VPAND        table16<>+0(SB), Y3, Y3
-	VPCMPEQQ     Y2, Y4, Y4
-	VPCMPEQQ     Y1, Y5, Y5
-	VPCMPEQQ     Y0, Y6, Y6
-	VPCMPEQQ     table16<>+0(SB), Y3, Y3
-	VMOVUPS      (BX)(CX*8), Y7
-	VMOVUPS      32(BX)(CX*8), Y8
-	VMOVUPS      64(BX)(CX*8), Y9
-	VMOVUPS      96(BX)(CX*8), Y10
-	VMOVUPS      (SI)(CX*8), Y11
-	VMOVUPS      32(SI)(CX*8), Y12
-	VMOVUPS      64(SI)(CX*8), Y13
-	VMOVUPS      96(SI)(CX*8), Y14
-	VBLENDVPD    Y4, Y7, Y11, Y4
-	VBLENDVPD    Y5, Y8, Y12, Y5
-	VBLENDVPD    Y6, Y9, Y13, Y6
-	VBLENDVPD    Y3, Y10, Y14, Y3
-	TESTQ        DI, DI
-	JNE          aside5
-
-cached4:
-	VMOVUPS Y4, (AX)(CX*8)
-	VMOVUPS Y5, 32(AX)(CX*8)
-	VMOVUPS Y6, 64(AX)(CX*8)
-	VMOVUPS Y3, 96(AX)(CX*8)
-
-back6:
-	ADDQ $+16, CX
-	LEAQ 16(CX), R9
-	CMPQ R9, R8
-	JLE  loop2
-
-done3:
-	LEAQ    8(CX), R9
-	CMPQ    R9, R8
-	JGT     done8
-	PCALIGN $0x40
-
-loop7:
-	MOVQ         CX, R9
-	SHRQ         $0x03, R9
-	VPBROADCASTB (DX)(R9*1), Y0
-	VPAND        Y2, Y0, Y3
-	VPAND        Y1, Y0, Y0
-	VPCMPEQQ     Y2, Y3, Y3
-	VPCMPEQQ     Y1, Y0, Y0
-	VMOVUPS      (BX)(CX*8), Y4
-	VMOVUPS      32(BX)(CX*8), Y5
-	VMOVUPS      (SI)(CX*8), Y6
-	VMOVUPS      32(SI)(CX*8), Y7
-	VBLENDVPD    Y3, Y4, Y6, Y3
-	VBLENDVPD    Y0, Y5, Y7, Y0
-	TESTQ        DI, DI
-	JNE          aside10
-
-cached9:
-	VMOVUPS Y3, (AX)(CX*8)
-	VMOVUPS Y0, 32(AX)(CX*8)
-
-back11:
-	ADDQ $+8, CX
-	LEAQ 8(CX), R9
-	CMPQ R9, R8
-	JLE  loop7
-
-done8:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-aside5:
-	LEAQ     (AX)(CX*8), R9
-	TESTQ    $0x0000001f, R9
-	JNE      cached4
-	VMOVNTPS Y4, (AX)(CX*8)
-	VMOVNTPS Y5, 32(AX)(CX*8)
-	VMOVNTPS Y6, 64(AX)(CX*8)
-	VMOVNTPS Y3, 96(AX)(CX*8)
-	JMP      back6
-
-aside10:
-	LEAQ     (AX)(CX*8), R9
-	TESTQ    $0x0000001f, R9
-	JNE      cached9
-	VMOVNTPS Y3, (AX)(CX*8)
-	VMOVNTPS Y0, 32(AX)(CX*8)
-	JMP      back11
-
-DATA table13<>+0(SB)/8, $0x0000000000000001
-DATA table13<>+8(SB)/8, $0x0000000000000002
-DATA table13<>+16(SB)/8, $0x0000000000000004
-DATA table13<>+24(SB)/8, $0x0000000000000008
-GLOBL table13<>(SB), RODATA|NOPTR, $32
-
-DATA table14<>+0(SB)/8, $0x0000000000000010
-DATA table14<>+8(SB)/8, $0x0000000000000020
-DATA table14<>+16(SB)/8, $0x0000000000000040
-DATA table14<>+24(SB)/8, $0x0000000000000080
-GLOBL table14<>(SB), RODATA|NOPTR, $32
-
-DATA table15<>+0(SB)/8, $0x0000000000000100
-DATA table15<>+8(SB)/8, $0x0000000000000200
-DATA table15<>+16(SB)/8, $0x0000000000000400
-DATA table15<>+24(SB)/8, $0x0000000000000800
-GLOBL table15<>(SB), RODATA|NOPTR, $32
-
-DATA table16<>+0(SB)/8, $0x0000000000001000
-DATA table16<>+8(SB)/8, $0x0000000000002000
-DATA table16<>+16(SB)/8, $0x0000000000004000
-DATA table16<>+24(SB)/8, $0x0000000000008000
-GLOBL table16<>(SB), RODATA|NOPTR, $32
-
-// func whereFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·whereFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVQ    c_base+72(FP), SI
-	MOVBQZX nonTemporal+112(FP), DI
-	MOVQ    hi+104(FP), R8
-	LEAQ    32(CX), R9
-	CMPQ    R9, R8
-	JGT     done3
-
-loop2:
-	MOVQ      CX, R9
-	SHRQ      $0x03, R9
-	KMOVB     (DX)(R9*1), K1
-	KMOVB     1(DX)(R9*1), K2
-	KMOVB     2(DX)(R9*1), K3
-	KMOVB     3(DX)(R9*1), K4
-	VMOVUPS   (BX)(CX*8), Z0
-	VMOVUPS   64(BX)(CX*8), Z1
-	VMOVUPS   128(BX)(CX*8), Z2
-	VMOVUPS   192(BX)(CX*8), Z3
-	VMOVUPS   (SI)(CX*8), Z4
-	VMOVUPS   64(SI)(CX*8), Z5
-	VMOVUPS   128(SI)(CX*8), Z6
-	VMOVUPS   192(SI)(CX*8), Z7
-	VPBLENDMQ Z0, Z4, K1, Z0
-	VPBLENDMQ Z1, Z5, K2, Z1
-	VPBLENDMQ Z2, Z6, K3, Z2
-	VPBLENDMQ Z3, Z7, K4, Z3
-	TESTQ     DI, DI
-	JNE       aside5
-
-cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
-	VMOVUPS Z2, 128(AX)(CX*8)
-	VMOVUPS Z3, 192(AX)(CX*8)
-
-back6:
-	ADDQ $+32, CX
-	LEAQ 32(CX), R9
-	CMPQ R9, R8
-	JLE  loop2
-
-done3:
-	LEAQ    8(CX), R9
-	CMPQ    R9, R8
-	JGT     done8
-	PCALIGN $0x40
-
-loop7:
-	MOVQ      CX, R9
-	SHRQ      $0x03, R9
-	KMOVB     (DX)(R9*1), K1
-	VMOVUPS   (BX)(CX*8), Z0
-	VMOVUPS   (SI)(CX*8), Z1
-	VPBLENDMQ Z0, Z1, K1, Z0
-	TESTQ     DI, DI
-	JNE       aside10
-
-cached9:
-	VMOVUPS Z0, (AX)(CX*8)
-
-back11:
-	ADDQ $+8, CX
-	LEAQ 8(CX), R9
-	CMPQ R9, R8
-	JLE  loop7
-
-done8:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-aside5:
-	LEAQ     (AX)(CX*8), R9
-	TESTQ    $0x0000003f, R9
-	JNE      cached4
-	VMOVNTPS Z0, (AX)(CX*8)
-	VMOVNTPS Z1, 64(AX)(CX*8)
-	VMOVNTPS Z2, 128(AX)(CX*8)
-	VMOVNTPS Z3, 192(AX)(CX*8)
-	JMP      back6
-
-aside10:
-	LEAQ     (AX)(CX*8), R9
-	TESTQ    $0x0000003f, R9
-	JNE      cached9
-	VMOVNTPS Z0, (AX)(CX*8)
-	JMP      back11
-
-// func whereFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2
-TEXT ·whereFloat32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table19<>+0(SB), Y0
-	VMOVUPS table18<>+0(SB), Y1
-	VMOVUPS table17<>+0(SB), Y2
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVQ    c_base+72(FP), SI
-	MOVBQZX nonTemporal+112(FP), DI
-	MOVQ    hi+104(FP), R8
-	LEAQ    32(CX), R9
-	CMPQ    R9, R8
-	JGT     done3
-
-loop2:
-	MOVQ         CX, R9
-	SHRQ         $0x03, R9
-	VPBROADCASTD (DX)(R9*1), Y3
-	VPAND        Y2, Y3, Y4
-	VPAND        Y1, Y3, Y5
-	VPAND        Y0, Y3, Y6
-	VPAND        table20<>+0(SB), Y3, Y3
-	VPCMPEQD     Y2, Y4, Y4
-	VPCMPEQD     Y1, Y5, Y5
-	VPCMPEQD     Y0, Y6, Y6
-	VPCMPEQD     table20<>+0(SB), Y3, Y3
-	VMOVUPS      (BX)(CX*4), Y7
-	VMOVUPS      32(BX)(CX*4), Y8
-	VMOVUPS      64(BX)(CX*4), Y9
-	VMOVUPS      96(BX)(CX*4), Y10
-	VMOVUPS      (SI)(CX*4), Y11
-	VMOVUPS      32(SI)(CX*4), Y12
-	VMOVUPS      64(SI)(CX*4), Y13
-	VMOVUPS      96(SI)(CX*4), Y14
-	VBLENDVPS    Y4, Y7, Y11, Y4
-	VBLENDVPS    Y5, Y8, Y12, Y5
-	VBLENDVPS    Y6, Y9, Y13, Y6
-	VBLENDVPS    Y3, Y10, Y14, Y3
-	TESTQ        DI, DI
-	JNE          aside5
-
-cached4:
-	VMOVUPS Y4, (AX)(CX*4)
-	VMOVUPS Y5, 32(AX)(CX*4)
-	VMOVUPS Y6, 64(AX)(CX*4)
-	VMOVUPS Y3, 96(AX)(CX*4)
-
-back6:
-	ADDQ $+32, CX
-	LEAQ 32(CX), R9
-	CMPQ R9, R8
-	JLE  loop2
-
-done3:
-	LEAQ    8(CX), R9
-	CMPQ    R9, R8
-	JGT     done8
-	PCALIGN $0x40
-
-loop7:
-	MOVQ         CX, R9
-	SHRQ         $0x03, R9
-	VPBROADCASTB (DX)(R9*1), Y0
-	VPAND        Y2, Y0, Y0
-	VPCMPEQD     Y2, Y0, Y0
-	VMOVUPS      (BX)(CX*4), Y1
-	VMOVUPS      (SI)(CX*4), Y3
-	VBLENDVPS    Y0, Y1, Y3, Y0
-	TESTQ        DI, DI
-	JNE          aside10
-
-cached9:
-	VMOVUPS Y0, (AX)(CX*4)
-
-back11:
-	ADDQ $+8, CX
-	LEAQ 8(CX), R9
-	CMPQ R9, R8
-	JLE  loop7
-
-done8:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-aside5:
-	LEAQ     (AX)(CX*4), R9
-	TESTQ    $0x0000001f, R9
-	JNE      cached4
-	VMOVNTPS Y4, (AX)(CX*4)
-	VMOVNTPS Y5, 32(AX)(CX*4)
-	VMOVNTPS Y6, 64(AX)(CX*4)
-	VMOVNTPS Y3, 96(AX)(CX*4)
-	JMP      back6
-
-aside10:
-	LEAQ     (AX)(CX*4), R9
-	TESTQ    $0x0000001f, R9
-	JNE      cached9
-	VMOVNTPS Y0, (AX)(CX*4)
-	JMP      back11
-
-DATA table17<>+0(SB)/8, $0x0000000200000001
-DATA table17<>+8(SB)/8, $0x0000000800000004
-DATA table17<>+16(SB)/8, $0x0000002000000010
-DATA table17<>+24(SB)/8, $0x0000008000000040
-GLOBL table17<>(SB), RODATA|NOPTR, $32
-
-DATA table18<>+0(SB)/8, $0x0000020000000100
-DATA table18<>+8(SB)/8, $0x0000080000000400
-DATA table18<>+16(SB)/8, $0x0000200000001000
-DATA table18<>+24(SB)/8, $0x0000800000004000
-GLOBL table18<>(SB), RODATA|NOPTR, $32
-
-DATA table19<>+0(SB)/8, $0x0002000000010000
-DATA table19<>+8(SB)/8, $0x0008000000040000
-DATA table19<>+16(SB)/8, $0x0020000000100000
-DATA table19<>+24(SB)/8, $0x0080000000400000
-GLOBL table19<>(SB), RODATA|NOPTR, $32
-
-DATA table20<>+0(SB)/8, $0x0200000001000000
-DATA table20<>+8(SB)/8, $0x0800000004000000
-DATA table20<>+16(SB)/8, $0x2000000010000000
-DATA table20<>+24(SB)/8, $0x8000000040000000
-GLOBL table20<>(SB), RODATA|NOPTR, $32
-
-// func whereFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512F
-TEXT ·whereFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVQ    c_base+72(FP), SI
-	MOVBQZX nonTemporal+112(FP), DI
-	MOVQ    hi+104(FP), R8
-	LEAQ    64(CX), R9
-	CMPQ    R9, R8
-	JGT     done3
-
-loop2:
-	MOVQ      CX, R9
-	SHRQ      $0x03, R9
-	KMOVW     (DX)(R9*1), K1
-	KMOVW     2(DX)(R9*1), K2
-	KMOVW     4(DX)(R9*1), K3
-	KMOVW     6(DX)(R9*1), K4
-	VMOVUPS   (BX)(CX*4), Z0
-	VMOVUPS   64(BX)(CX*4), Z1
-	VMOVUPS   128(BX)(CX*4), Z2
-	VMOVUPS   192(BX)(CX*4), Z3
-	VMOVUPS   (SI)(CX*4), Z4
-	VMOVUPS   64(SI)(CX*4), Z5
-	VMOVUPS   128(SI)(CX*4), Z6
-	VMOVUPS   192(SI)(CX*4), Z7
-	VPBLENDMD Z0, Z4, K1, Z0
-	VPBLENDMD Z1, Z5, K2, Z1
-	VPBLENDMD Z2, Z6, K3, Z2
-	VPBLENDMD Z3, Z7, K4, Z3
-	TESTQ     DI, DI
-	JNE       aside5
-
-cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
-	VMOVUPS Z2, 128(AX)(CX*4)
-	VMOVUPS Z3, 192(AX)(CX*4)
-
-back6:
-	ADDQ $+64, CX
-	LEAQ 64(CX), R9
-	CMPQ R9, R8
-	JLE  loop2
-
-done3:
-	LEAQ    16(CX), R9
-	CMPQ    R9, R8
-	JGT     done8
-	PCALIGN $0x40
-
-loop7:
-	MOVQ      CX, R9
-	SHRQ      $0x03, R9
-	KMOVW     (DX)(R9*1), K1
-	VMOVUPS   (BX)(CX*4), Z0
-	VMOVUPS   (SI)(CX*4), Z1
-	VPBLENDMD Z0, Z1, K1, Z0
-	TESTQ     DI, DI
-	JNE       aside10
-
-cached9:
-	VMOVUPS Z0, (AX)(CX*4)
-
-back11:
-	ADDQ $+16, CX
-	LEAQ 16(CX), R9
-	CMPQ R9, R8
-	JLE  loop7
-
-done8:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-aside5:
-	LEAQ     (AX)(CX*4), R9
-	TESTQ    $0x0000003f, R9
-	JNE      cached4
-	VMOVNTPS Z0, (AX)(CX*4)
-	VMOVNTPS Z1, 64(AX)(CX*4)
-	VMOVNTPS Z2, 128(AX)(CX*4)
-	VMOVNTPS Z3, 192(AX)(CX*4)
-	JMP      back6
-
-aside10:
-	LEAQ     (AX)(CX*4), R9
-	TESTQ    $0x0000003f, R9
-	JNE      cached9
-	VMOVNTPS Z0, (AX)(CX*4)
-	JMP      back11
-
 // func whereFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·whereFloat16AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table21<>+0(SB), Y0
+	VMOVUPS table13<>+0(SB), Y0
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -7674,11 +7219,11 @@ aside10:
 	VMOVNTPS Y1, (AX)(CX*2)
 	JMP      back11
 
-DATA table21<>+0(SB)/8, $0x0008000400020001
-DATA table21<>+8(SB)/8, $0x0080004000200010
-DATA table21<>+16(SB)/8, $0x0800040002000100
-DATA table21<>+24(SB)/8, $0x8000400020001000
-GLOBL table21<>(SB), RODATA|NOPTR, $32
+DATA table13<>+0(SB)/8, $0x0008000400020001
+DATA table13<>+8(SB)/8, $0x0080004000200010
+DATA table13<>+16(SB)/8, $0x0800040002000100
+DATA table13<>+24(SB)/8, $0x8000400020001000
+GLOBL table13<>(SB), RODATA|NOPTR, $32
 
 // func whereFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512BW, AVX512F
@@ -7775,213 +7320,12 @@ aside10:
 	VMOVNTPS Z0, (AX)(CX*2)
 	JMP      back11
 
-// func whereBFloat16AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX2
-TEXT ·whereBFloat16AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table21<>+0(SB), Y0
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVQ    c_base+72(FP), SI
-	MOVBQZX nonTemporal+112(FP), DI
-	MOVQ    hi+104(FP), R8
-	LEAQ    64(CX), R9
-	CMPQ    R9, R8
-	JGT     done3
-
-loop2:
-	MOVQ         CX, R9
-	SHRQ         $0x03, R9
-	VPBROADCASTW (DX)(R9*1), Y1
-	VPBROADCASTW 2(DX)(R9*1), Y2
-	VPBROADCASTW 4(DX)(R9*1), Y3
-	VPBROADCASTW 6(DX)(R9*1), Y4
-	VPAND        Y0, Y1, Y1
-	VPAND        Y0, Y2, Y2
-	VPAND        Y0, Y3, Y3
-	VPAND        Y0, Y4, Y4
-	VPCMPEQW     Y0, Y1, Y1
-	VPCMPEQW     Y0, Y2, Y2
-	VPCMPEQW     Y0, Y3, Y3
-	VPCMPEQW     Y0, Y4, Y4
-	VMOVUPS      (BX)(CX*2), Y5
-	VMOVUPS      32(BX)(CX*2), Y6
-	VMOVUPS      64(BX)(CX*2), Y7
-	VMOVUPS      96(BX)(CX*2), Y8
-	VMOVUPS      (SI)(CX*2), Y9
-	VMOVUPS      32(SI)(CX*2), Y10
-	VMOVUPS      64(SI)(CX*2), Y11
-	VMOVUPS      96(SI)(CX*2), Y12
-	VPBLENDVB    Y1, Y5, Y9, Y1
-	VPBLENDVB    Y2, Y6, Y10, Y2
-	VPBLENDVB    Y3, Y7, Y11, Y3
-	VPBLENDVB    Y4, Y8, Y12, Y4
-	TESTQ        DI, DI
-	JNE          aside5
-
-cached4:
-	VMOVUPS Y1, (AX)(CX*2)
-	VMOVUPS Y2, 32(AX)(CX*2)
-	VMOVUPS Y3, 64(AX)(CX*2)
-	VMOVUPS Y4, 96(AX)(CX*2)
-
-back6:
-	ADDQ $+64, CX
-	LEAQ 64(CX), R9
-	CMPQ R9, R8
-	JLE  loop2
-
-done3:
-	LEAQ    16(CX), R9
-	CMPQ    R9, R8
-	JGT     done8
-	PCALIGN $0x40
-
-loop7:
-	MOVQ         CX, R9
-	SHRQ         $0x03, R9
-	VPBROADCASTW (DX)(R9*1), Y1
-	VPAND        Y0, Y1, Y1
-	VPCMPEQW     Y0, Y1, Y1
-	VMOVUPS      (BX)(CX*2), Y2
-	VMOVUPS      (SI)(CX*2), Y3
-	VPBLENDVB    Y1, Y2, Y3, Y1
-	TESTQ        DI, DI
-	JNE          aside10
-
-cached9:
-	VMOVUPS Y1, (AX)(CX*2)
-
-back11:
-	ADDQ $+16, CX
-	LEAQ 16(CX), R9
-	CMPQ R9, R8
-	JLE  loop7
-
-done8:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-aside5:
-	LEAQ     (AX)(CX*2), R9
-	TESTQ    $0x0000001f, R9
-	JNE      cached4
-	VMOVNTPS Y1, (AX)(CX*2)
-	VMOVNTPS Y2, 32(AX)(CX*2)
-	VMOVNTPS Y3, 64(AX)(CX*2)
-	VMOVNTPS Y4, 96(AX)(CX*2)
-	JMP      back6
-
-aside10:
-	LEAQ     (AX)(CX*2), R9
-	TESTQ    $0x0000001f, R9
-	JNE      cached9
-	VMOVNTPS Y1, (AX)(CX*2)
-	JMP      back11
-
-// func whereBFloat16AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-// Requires: AVX, AVX512BW, AVX512F
-TEXT ·whereBFloat16AVX512(SB), NOSPLIT, $0-128
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVQ    c_base+72(FP), SI
-	MOVBQZX nonTemporal+112(FP), DI
-	MOVQ    hi+104(FP), R8
-	LEAQ    128(CX), R9
-	CMPQ    R9, R8
-	JGT     done3
-
-loop2:
-	MOVQ      CX, R9
-	SHRQ      $0x03, R9
-	KMOVD     (DX)(R9*1), K1
-	KMOVD     4(DX)(R9*1), K2
-	KMOVD     8(DX)(R9*1), K3
-	KMOVD     12(DX)(R9*1), K4
-	VMOVUPS   (BX)(CX*2), Z0
-	VMOVUPS   64(BX)(CX*2), Z1
-	VMOVUPS   128(BX)(CX*2), Z2
-	VMOVUPS   192(BX)(CX*2), Z3
-	VMOVUPS   (SI)(CX*2), Z4
-	VMOVUPS   64(SI)(CX*2), Z5
-	VMOVUPS   128(SI)(CX*2), Z6
-	VMOVUPS   192(SI)(CX*2), Z7
-	VPBLENDMW Z0, Z4, K1, Z0
-	VPBLENDMW Z1, Z5, K2, Z1
-	VPBLENDMW Z2, Z6, K3, Z2
-	VPBLENDMW Z3, Z7, K4, Z3
-	TESTQ     DI, DI
-	JNE       aside5
-
-cached4:
-	VMOVUPS Z0, (AX)(CX*2)
-	VMOVUPS Z1, 64(AX)(CX*2)
-	VMOVUPS Z2, 128(AX)(CX*2)
-	VMOVUPS Z3, 192(AX)(CX*2)
-
-back6:
-	ADDQ $+128, CX
-	LEAQ 128(CX), R9
-	CMPQ R9, R8
-	JLE  loop2
-
-done3:
-	LEAQ    32(CX), R9
-	CMPQ    R9, R8
-	JGT     done8
-	PCALIGN $0x40
-
-loop7:
-	MOVQ      CX, R9
-	SHRQ      $0x03, R9
-	KMOVD     (DX)(R9*1), K1
-	VMOVUPS   (BX)(CX*2), Z0
-	VMOVUPS   (SI)(CX*2), Z1
-	VPBLENDMW Z0, Z1, K1, Z0
-	TESTQ     DI, DI
-	JNE       aside10
-
-cached9:
-	VMOVUPS Z0, (AX)(CX*2)
-
-back11:
-	ADDQ $+32, CX
-	LEAQ 32(CX), R9
-	CMPQ R9, R8
-	JLE  loop7
-
-done8:
-	MOVQ CX, ret+120(FP)
-	VZEROUPPER
-	RET
-
-aside5:
-	LEAQ     (AX)(CX*2), R9
-	TESTQ    $0x0000003f, R9
-	JNE      cached4
-	VMOVNTPS Z0, (AX)(CX*2)
-	VMOVNTPS Z1, 64(AX)(CX*2)
-	VMOVNTPS Z2, 128(AX)(CX*2)
-	VMOVNTPS Z3, 192(AX)(CX*2)
-	JMP      back6
-
-aside10:
-	LEAQ     (AX)(CX*2), R9
-	TESTQ    $0x0000003f, R9
-	JNE      cached9
-	VMOVNTPS Z0, (AX)(CX*2)
-	JMP      back11
-
 // func whereInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·whereInt32AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table19<>+0(SB), Y0
-	VMOVUPS table18<>+0(SB), Y1
-	VMOVUPS table17<>+0(SB), Y2
+	VMOVUPS table16<>+0(SB), Y0
+	VMOVUPS table15<>+0(SB), Y1
+	VMOVUPS table14<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -8000,11 +7344,11 @@ loop2:
 	VPAND        Y2, Y3, Y4
 	VPAND        Y1, Y3, Y5
 	VPAND        Y0, Y3, Y6
-	VPAND        table20<>+0(SB), Y3, Y3
+	VPAND        table17<>+0(SB), Y3, Y3
 	VPCMPEQD     Y2, Y4, Y4
 	VPCMPEQD     Y1, Y5, Y5
 	VPCMPEQD     Y0, Y6, Y6
-	VPCMPEQD     table20<>+0(SB), Y3, Y3
+	VPCMPEQD     table17<>+0(SB), Y3, Y3
 	VMOVUPS      (BX)(CX*4), Y7
 	VMOVUPS      32(BX)(CX*4), Y8
 	VMOVUPS      64(BX)(CX*4), Y9
@@ -8080,6 +7424,30 @@ aside10:
 	JNE      cached9
 	VMOVNTPS Y0, (AX)(CX*4)
 	JMP      back11
+
+DATA table14<>+0(SB)/8, $0x0000000200000001
+DATA table14<>+8(SB)/8, $0x0000000800000004
+DATA table14<>+16(SB)/8, $0x0000002000000010
+DATA table14<>+24(SB)/8, $0x0000008000000040
+GLOBL table14<>(SB), RODATA|NOPTR, $32
+
+DATA table15<>+0(SB)/8, $0x0000020000000100
+DATA table15<>+8(SB)/8, $0x0000080000000400
+DATA table15<>+16(SB)/8, $0x0000200000001000
+DATA table15<>+24(SB)/8, $0x0000800000004000
+GLOBL table15<>(SB), RODATA|NOPTR, $32
+
+DATA table16<>+0(SB)/8, $0x0002000000010000
+DATA table16<>+8(SB)/8, $0x0008000000040000
+DATA table16<>+16(SB)/8, $0x0020000000100000
+DATA table16<>+24(SB)/8, $0x0080000000400000
+GLOBL table16<>(SB), RODATA|NOPTR, $32
+
+DATA table17<>+0(SB)/8, $0x0200000001000000
+DATA table17<>+8(SB)/8, $0x0800000004000000
+DATA table17<>+16(SB)/8, $0x2000000010000000
+DATA table17<>+24(SB)/8, $0x8000000040000000
+GLOBL table17<>(SB), RODATA|NOPTR, $32
 
 // func whereInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F
@@ -8179,9 +7547,9 @@ aside10:
 // func whereInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·whereInt64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table15<>+0(SB), Y0
-	VMOVUPS table14<>+0(SB), Y1
-	VMOVUPS table13<>+0(SB), Y2
+	VMOVUPS table20<>+0(SB), Y0
+	VMOVUPS table19<>+0(SB), Y1
+	VMOVUPS table18<>+0(SB), Y2
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX
 	MOVQ    a_base+24(FP), DX
@@ -8200,11 +7568,11 @@ loop2:
 	VPAND        Y2, Y3, Y4
 	VPAND        Y1, Y3, Y5
 	VPAND        Y0, Y3, Y6
-	VPAND        table16<>+0(SB), Y3, Y3
+	VPAND        table21<>+0(SB), Y3, Y3
 	VPCMPEQQ     Y2, Y4, Y4
 	VPCMPEQQ     Y1, Y5, Y5
 	VPCMPEQQ     Y0, Y6, Y6
-	VPCMPEQQ     table16<>+0(SB), Y3, Y3
+	VPCMPEQQ     table21<>+0(SB), Y3, Y3
 	VMOVUPS      (BX)(CX*8), Y7
 	VMOVUPS      32(BX)(CX*8), Y8
 	VMOVUPS      64(BX)(CX*8), Y9
@@ -8287,6 +7655,30 @@ aside10:
 	VMOVNTPS Y3, (AX)(CX*8)
 	VMOVNTPS Y0, 32(AX)(CX*8)
 	JMP      back11
+
+DATA table18<>+0(SB)/8, $0x0000000000000001
+DATA table18<>+8(SB)/8, $0x0000000000000002
+DATA table18<>+16(SB)/8, $0x0000000000000004
+DATA table18<>+24(SB)/8, $0x0000000000000008
+GLOBL table18<>(SB), RODATA|NOPTR, $32
+
+DATA table19<>+0(SB)/8, $0x0000000000000010
+DATA table19<>+8(SB)/8, $0x0000000000000020
+DATA table19<>+16(SB)/8, $0x0000000000000040
+DATA table19<>+24(SB)/8, $0x0000000000000080
+GLOBL table19<>(SB), RODATA|NOPTR, $32
+
+DATA table20<>+0(SB)/8, $0x0000000000000100
+DATA table20<>+8(SB)/8, $0x0000000000000200
+DATA table20<>+16(SB)/8, $0x0000000000000400
+DATA table20<>+24(SB)/8, $0x0000000000000800
+GLOBL table20<>(SB), RODATA|NOPTR, $32
+
+DATA table21<>+0(SB)/8, $0x0000000000001000
+DATA table21<>+8(SB)/8, $0x0000000000002000
+DATA table21<>+16(SB)/8, $0x0000000000004000
+DATA table21<>+24(SB)/8, $0x0000000000008000
+GLOBL table21<>(SB), RODATA|NOPTR, $32
 
 // func whereInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512DQ, AVX512F
@@ -8386,10 +7778,10 @@ aside10:
 // func tallyInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2
 TEXT ·tallyInt64AVX2(SB), NOSPLIT, $0-128
-	VMOVUPS table16<>+0(SB), Y0
-	VMOVUPS table15<>+0(SB), Y1
-	VMOVUPS table14<>+0(SB), Y2
-	VMOVUPS table13<>+0(SB), Y3
+	VMOVUPS table21<>+0(SB), Y0
+	VMOVUPS table20<>+0(SB), Y1
+	VMOVUPS table19<>+0(SB), Y2
+	VMOVUPS table18<>+0(SB), Y3
 	VMOVUPS table22<>+0(SB), Y4
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    lo+96(FP), CX

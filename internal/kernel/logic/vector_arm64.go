@@ -233,17 +233,8 @@ var vectorNot = kernel.Vectors{
 }
 
 var vectorWhere = kernel.Vectors{
-	elem.Float64: {
-		isa.NEON: whereFloat64NEON,
-	},
-	elem.Float32: {
-		isa.NEON: whereFloat32NEON,
-	},
 	elem.Float16: {
 		isa.NEON: whereFloat16NEON,
-	},
-	elem.BFloat16: {
-		isa.NEON: whereBFloat16NEON,
 	},
 	elem.Int32: {
 		isa.NEON: whereInt32NEON,
@@ -419,16 +410,7 @@ func andNotBitNEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 func notBitNEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
-func whereFloat64NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
-
-//go:noescape
-func whereFloat32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
-
-//go:noescape
 func whereFloat16NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
-
-//go:noescape
-func whereBFloat16NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int
 
 //go:noescape
 func whereInt32NEON(dst, a, b, c []byte, lo, hi int, nonTemporal bool) int

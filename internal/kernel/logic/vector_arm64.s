@@ -104,34 +104,34 @@ DATA constants<>+32(SB)/8, $0x7f8000007f800000
 DATA constants<>+40(SB)/8, $0x7f8000007f800000
 DATA constants<>+48(SB)/8, $0x0000000000000000
 DATA constants<>+56(SB)/8, $0x0000000000000000
-DATA constants<>+64(SB)/8, $0x0000000000000001
-DATA constants<>+72(SB)/8, $0x0000000000000002
-DATA constants<>+80(SB)/8, $0x0000000000000004
-DATA constants<>+88(SB)/8, $0x0000000000000008
-DATA constants<>+96(SB)/8, $0x0000000000000010
-DATA constants<>+104(SB)/8, $0x0000000000000020
-DATA constants<>+112(SB)/8, $0x0000000000000040
-DATA constants<>+120(SB)/8, $0x0000000000000080
-DATA constants<>+128(SB)/8, $0x0000000000000100
-DATA constants<>+136(SB)/8, $0x0000000000000200
-DATA constants<>+144(SB)/8, $0x0000000000000400
-DATA constants<>+152(SB)/8, $0x0000000000000800
-DATA constants<>+160(SB)/8, $0x0000000000001000
-DATA constants<>+168(SB)/8, $0x0000000000002000
-DATA constants<>+176(SB)/8, $0x0000000000004000
-DATA constants<>+184(SB)/8, $0x0000000000008000
-DATA constants<>+192(SB)/8, $0x0000000200000001
-DATA constants<>+200(SB)/8, $0x0000000800000004
-DATA constants<>+208(SB)/8, $0x0000002000000010
-DATA constants<>+216(SB)/8, $0x0000008000000040
-DATA constants<>+224(SB)/8, $0x0000020000000100
-DATA constants<>+232(SB)/8, $0x0000080000000400
-DATA constants<>+240(SB)/8, $0x0000200000001000
-DATA constants<>+248(SB)/8, $0x0000800000004000
-DATA constants<>+256(SB)/8, $0x0008000400020001
-DATA constants<>+264(SB)/8, $0x0080004000200010
-DATA constants<>+272(SB)/8, $0x0800040002000100
-DATA constants<>+280(SB)/8, $0x8000400020001000
+DATA constants<>+64(SB)/8, $0x0008000400020001
+DATA constants<>+72(SB)/8, $0x0080004000200010
+DATA constants<>+80(SB)/8, $0x0800040002000100
+DATA constants<>+88(SB)/8, $0x8000400020001000
+DATA constants<>+96(SB)/8, $0x0000000200000001
+DATA constants<>+104(SB)/8, $0x0000000800000004
+DATA constants<>+112(SB)/8, $0x0000002000000010
+DATA constants<>+120(SB)/8, $0x0000008000000040
+DATA constants<>+128(SB)/8, $0x0000020000000100
+DATA constants<>+136(SB)/8, $0x0000080000000400
+DATA constants<>+144(SB)/8, $0x0000200000001000
+DATA constants<>+152(SB)/8, $0x0000800000004000
+DATA constants<>+160(SB)/8, $0x0000000000000001
+DATA constants<>+168(SB)/8, $0x0000000000000002
+DATA constants<>+176(SB)/8, $0x0000000000000004
+DATA constants<>+184(SB)/8, $0x0000000000000008
+DATA constants<>+192(SB)/8, $0x0000000000000010
+DATA constants<>+200(SB)/8, $0x0000000000000020
+DATA constants<>+208(SB)/8, $0x0000000000000040
+DATA constants<>+216(SB)/8, $0x0000000000000080
+DATA constants<>+224(SB)/8, $0x0000000000000100
+DATA constants<>+232(SB)/8, $0x0000000000000200
+DATA constants<>+240(SB)/8, $0x0000000000000400
+DATA constants<>+248(SB)/8, $0x0000000000000800
+DATA constants<>+256(SB)/8, $0x0000000000001000
+DATA constants<>+264(SB)/8, $0x0000000000002000
+DATA constants<>+272(SB)/8, $0x0000000000004000
+DATA constants<>+280(SB)/8, $0x0000000000008000
 DATA constants<>+288(SB)/8, $0x0000000000000001
 DATA constants<>+296(SB)/8, $0x0000000000000001
 GLOBL constants<>(SB), RODATA|NOPTR, $304
@@ -4172,253 +4172,11 @@ done5:
 	MOVD R1, ret+120(FP)
 	RET
 
-// func whereFloat64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-TEXT ·whereFloat64NEON(SB), NOSPLIT, $0-128
-	MOVD  $constants<>(SB), R25
-	FMOVQ 128(R25), F0
-	FMOVQ 112(R25), F1
-	FMOVQ 96(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 64(R25), F4
-	MOVD  dst_base+0(FP), R0
-	MOVD  lo+96(FP), R1
-	MOVD  a_base+24(FP), R2
-	MOVD  b_base+48(FP), R3
-	MOVD  c_base+72(FP), R6
-	MOVD  hi+104(FP), R7
-	MOVD  $16(R1), R8
-	CMP   R7, R8
-	BGT   done3
-
-loop2:
-	MOVD  R1, R8
-	LSR   $3, R8, R8
-	ADD   R8<<0, R2, R19
-	VLD1R (R19), [V5.H8]
-	WORD  $0x4ee48ca6 // cmtst v6.2d, v5.2d, v4.2d
-	WORD  $0x4ee38ca7 // cmtst v7.2d, v5.2d, v3.2d
-	WORD  $0x4ee28ca8 // cmtst v8.2d, v5.2d, v2.2d
-	WORD  $0x4ee18ca9 // cmtst v9.2d, v5.2d, v1.2d
-	WORD  $0x4ee08caa // cmtst v10.2d, v5.2d, v0.2d
-	FMOVQ 144(R25), F30
-	WORD  $0x4efe8cab // cmtst v11.2d, v5.2d, v30.2d
-	FMOVQ 160(R25), F30
-	WORD  $0x4efe8cac // cmtst v12.2d, v5.2d, v30.2d
-	FMOVQ 176(R25), F30
-	WORD  $0x4efe8ca5 // cmtst v5.2d, v5.2d, v30.2d
-	ADD   R1<<3, R3, R20
-	FLDPQ 0(R20), (F13, F14)
-	FLDPQ 32(R20), (F15, F16)
-	FLDPQ 64(R20), (F17, F18)
-	FLDPQ 96(R20), (F19, F20)
-	ADD   R1<<3, R6, R21
-	FLDPQ 0(R21), (F21, F22)
-	FLDPQ 32(R21), (F23, F24)
-	FLDPQ 64(R21), (F25, F26)
-	FLDPQ 96(R21), (F27, F28)
-	WORD  $0x6e751da6 // bsl v6.16b, v13.16b, v21.16b
-	WORD  $0x6e761dc7 // bsl v7.16b, v14.16b, v22.16b
-	WORD  $0x6e771de8 // bsl v8.16b, v15.16b, v23.16b
-	WORD  $0x6e781e09 // bsl v9.16b, v16.16b, v24.16b
-	WORD  $0x6e791e2a // bsl v10.16b, v17.16b, v25.16b
-	WORD  $0x6e7a1e4b // bsl v11.16b, v18.16b, v26.16b
-	WORD  $0x6e7b1e6c // bsl v12.16b, v19.16b, v27.16b
-	WORD  $0x6e7c1e85 // bsl v5.16b, v20.16b, v28.16b
-	ADD   R1<<3, R0, R22
-	FSTPQ (F6, F7), 0(R22)
-	FSTPQ (F8, F9), 32(R22)
-	FSTPQ (F10, F11), 64(R22)
-	FSTPQ (F12, F5), 96(R22)
-	ADD   $16, R1, R1
-	MOVD  $16(R1), R8
-	CMP   R7, R8
-	BLE   loop2
-
-done3:
-	MOVD $8(R1), R8
-	CMP  R7, R8
-	BGT  done5
-
-loop4:
-	MOVD  R1, R8
-	LSR   $3, R8, R8
-	ADD   R8<<0, R2, R19
-	VLD1R (R19), [V0.B16]
-	WORD  $0x4ee48c05 // cmtst v5.2d, v0.2d, v4.2d
-	WORD  $0x4ee38c06 // cmtst v6.2d, v0.2d, v3.2d
-	WORD  $0x4ee28c07 // cmtst v7.2d, v0.2d, v2.2d
-	WORD  $0x4ee18c00 // cmtst v0.2d, v0.2d, v1.2d
-	ADD   R1<<3, R3, R20
-	FLDPQ 0(R20), (F8, F9)
-	FLDPQ 32(R20), (F10, F11)
-	ADD   R1<<3, R6, R21
-	FLDPQ 0(R21), (F12, F13)
-	FLDPQ 32(R21), (F14, F15)
-	WORD  $0x6e6c1d05 // bsl v5.16b, v8.16b, v12.16b
-	WORD  $0x6e6d1d26 // bsl v6.16b, v9.16b, v13.16b
-	WORD  $0x6e6e1d47 // bsl v7.16b, v10.16b, v14.16b
-	WORD  $0x6e6f1d60 // bsl v0.16b, v11.16b, v15.16b
-	ADD   R1<<3, R0, R22
-	FSTPQ (F5, F6), 0(R22)
-	FSTPQ (F7, F0), 32(R22)
-	ADD   $8, R1, R1
-	MOVD  $8(R1), R8
-	CMP   R7, R8
-	BLE   loop4
-
-done5:
-	MOVD R1, ret+120(FP)
-	RET
-
-// func whereFloat32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-TEXT ·whereFloat32NEON(SB), NOSPLIT, $0-128
-	MOVD  $constants<>(SB), R25
-	FMOVQ 240(R25), F0
-	FMOVQ 224(R25), F1
-	FMOVQ 208(R25), F2
-	FMOVQ 192(R25), F3
-	MOVD  dst_base+0(FP), R0
-	MOVD  lo+96(FP), R1
-	MOVD  a_base+24(FP), R2
-	MOVD  b_base+48(FP), R3
-	MOVD  c_base+72(FP), R6
-	MOVD  hi+104(FP), R7
-	MOVD  $16(R1), R8
-	CMP   R7, R8
-	BGT   done3
-
-loop2:
-	MOVD  R1, R8
-	LSR   $3, R8, R8
-	ADD   R8<<0, R2, R19
-	VLD1R (R19), [V4.H8]
-	WORD  $0x4ea38c85 // cmtst v5.4s, v4.4s, v3.4s
-	WORD  $0x4ea28c86 // cmtst v6.4s, v4.4s, v2.4s
-	WORD  $0x4ea18c87 // cmtst v7.4s, v4.4s, v1.4s
-	WORD  $0x4ea08c84 // cmtst v4.4s, v4.4s, v0.4s
-	ADD   R1<<2, R3, R20
-	FLDPQ 0(R20), (F8, F9)
-	FLDPQ 32(R20), (F10, F11)
-	ADD   R1<<2, R6, R21
-	FLDPQ 0(R21), (F12, F13)
-	FLDPQ 32(R21), (F14, F15)
-	WORD  $0x6e6c1d05 // bsl v5.16b, v8.16b, v12.16b
-	WORD  $0x6e6d1d26 // bsl v6.16b, v9.16b, v13.16b
-	WORD  $0x6e6e1d47 // bsl v7.16b, v10.16b, v14.16b
-	WORD  $0x6e6f1d64 // bsl v4.16b, v11.16b, v15.16b
-	ADD   R1<<2, R0, R22
-	FSTPQ (F5, F6), 0(R22)
-	FSTPQ (F7, F4), 32(R22)
-	ADD   $16, R1, R1
-	MOVD  $16(R1), R8
-	CMP   R7, R8
-	BLE   loop2
-
-done3:
-	MOVD $8(R1), R8
-	CMP  R7, R8
-	BGT  done5
-
-loop4:
-	MOVD  R1, R8
-	LSR   $3, R8, R8
-	ADD   R8<<0, R2, R19
-	VLD1R (R19), [V0.B16]
-	WORD  $0x4ea38c01 // cmtst v1.4s, v0.4s, v3.4s
-	WORD  $0x4ea28c00 // cmtst v0.4s, v0.4s, v2.4s
-	ADD   R1<<2, R3, R20
-	FLDPQ 0(R20), (F4, F5)
-	ADD   R1<<2, R6, R21
-	FLDPQ 0(R21), (F6, F7)
-	WORD  $0x6e661c81 // bsl v1.16b, v4.16b, v6.16b
-	WORD  $0x6e671ca0 // bsl v0.16b, v5.16b, v7.16b
-	ADD   R1<<2, R0, R22
-	FSTPQ (F1, F0), 0(R22)
-	ADD   $8, R1, R1
-	MOVD  $8(R1), R8
-	CMP   R7, R8
-	BLE   loop4
-
-done5:
-	MOVD R1, ret+120(FP)
-	RET
-
 // func whereFloat16NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·whereFloat16NEON(SB), NOSPLIT, $0-128
 	MOVD  $constants<>(SB), R25
-	FMOVQ 272(R25), F0
-	FMOVQ 256(R25), F1
-	MOVD  dst_base+0(FP), R0
-	MOVD  lo+96(FP), R1
-	MOVD  a_base+24(FP), R2
-	MOVD  b_base+48(FP), R3
-	MOVD  c_base+72(FP), R6
-	MOVD  hi+104(FP), R7
-	MOVD  $32(R1), R8
-	CMP   R7, R8
-	BGT   done3
-
-loop2:
-	MOVD  R1, R8
-	LSR   $3, R8, R8
-	ADD   R8<<0, R2, R19
-	VLD1R (R19), [V2.H8]
-	MOVD  $2(R19), R15
-	VLD1R (R15), [V3.H8]
-	WORD  $0x4e618c44 // cmtst v4.8h, v2.8h, v1.8h
-	WORD  $0x4e608c42 // cmtst v2.8h, v2.8h, v0.8h
-	WORD  $0x4e618c65 // cmtst v5.8h, v3.8h, v1.8h
-	WORD  $0x4e608c63 // cmtst v3.8h, v3.8h, v0.8h
-	ADD   R1<<1, R3, R20
-	FLDPQ 0(R20), (F6, F7)
-	FLDPQ 32(R20), (F8, F9)
-	ADD   R1<<1, R6, R21
-	FLDPQ 0(R21), (F10, F11)
-	FLDPQ 32(R21), (F12, F13)
-	WORD  $0x6e6a1cc4 // bsl v4.16b, v6.16b, v10.16b
-	WORD  $0x6e6b1ce2 // bsl v2.16b, v7.16b, v11.16b
-	WORD  $0x6e6c1d05 // bsl v5.16b, v8.16b, v12.16b
-	WORD  $0x6e6d1d23 // bsl v3.16b, v9.16b, v13.16b
-	ADD   R1<<1, R0, R22
-	FSTPQ (F4, F2), 0(R22)
-	FSTPQ (F5, F3), 32(R22)
-	ADD   $32, R1, R1
-	MOVD  $32(R1), R8
-	CMP   R7, R8
-	BLE   loop2
-
-done3:
-	MOVD $8(R1), R8
-	CMP  R7, R8
-	BGT  done5
-
-loop4:
-	MOVD  R1, R8
-	LSR   $3, R8, R8
-	ADD   R8<<0, R2, R19
-	VLD1R (R19), [V0.B16]
-	WORD  $0x4e618c00 // cmtst v0.8h, v0.8h, v1.8h
-	ADD   R1<<1, R3, R20
-	FMOVQ 0(R20), F2
-	ADD   R1<<1, R6, R21
-	FMOVQ 0(R21), F3
-	WORD  $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	ADD   R1<<1, R0, R22
-	FMOVQ F0, 0(R22)
-	ADD   $8, R1, R1
-	MOVD  $8(R1), R8
-	CMP   R7, R8
-	BLE   loop4
-
-done5:
-	MOVD R1, ret+120(FP)
-	RET
-
-// func whereBFloat16NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
-TEXT ·whereBFloat16NEON(SB), NOSPLIT, $0-128
-	MOVD  $constants<>(SB), R25
-	FMOVQ 272(R25), F0
-	FMOVQ 256(R25), F1
+	FMOVQ 80(R25), F0
+	FMOVQ 64(R25), F1
 	MOVD  dst_base+0(FP), R0
 	MOVD  lo+96(FP), R1
 	MOVD  a_base+24(FP), R2
@@ -4488,10 +4246,10 @@ done5:
 // func whereInt32NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·whereInt32NEON(SB), NOSPLIT, $0-128
 	MOVD  $constants<>(SB), R25
-	FMOVQ 240(R25), F0
-	FMOVQ 224(R25), F1
-	FMOVQ 208(R25), F2
-	FMOVQ 192(R25), F3
+	FMOVQ 144(R25), F0
+	FMOVQ 128(R25), F1
+	FMOVQ 112(R25), F2
+	FMOVQ 96(R25), F3
 	MOVD  dst_base+0(FP), R0
 	MOVD  lo+96(FP), R1
 	MOVD  a_base+24(FP), R2
@@ -4561,11 +4319,11 @@ done5:
 // func whereInt64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·whereInt64NEON(SB), NOSPLIT, $0-128
 	MOVD  $constants<>(SB), R25
-	FMOVQ 128(R25), F0
-	FMOVQ 112(R25), F1
-	FMOVQ 96(R25), F2
-	FMOVQ 80(R25), F3
-	FMOVQ 64(R25), F4
+	FMOVQ 224(R25), F0
+	FMOVQ 208(R25), F1
+	FMOVQ 192(R25), F2
+	FMOVQ 176(R25), F3
+	FMOVQ 160(R25), F4
 	MOVD  dst_base+0(FP), R0
 	MOVD  lo+96(FP), R1
 	MOVD  a_base+24(FP), R2
@@ -4586,11 +4344,11 @@ loop2:
 	WORD  $0x4ee28ca8 // cmtst v8.2d, v5.2d, v2.2d
 	WORD  $0x4ee18ca9 // cmtst v9.2d, v5.2d, v1.2d
 	WORD  $0x4ee08caa // cmtst v10.2d, v5.2d, v0.2d
-	FMOVQ 144(R25), F30
+	FMOVQ 240(R25), F30
 	WORD  $0x4efe8cab // cmtst v11.2d, v5.2d, v30.2d
-	FMOVQ 160(R25), F30
+	FMOVQ 256(R25), F30
 	WORD  $0x4efe8cac // cmtst v12.2d, v5.2d, v30.2d
-	FMOVQ 176(R25), F30
+	FMOVQ 272(R25), F30
 	WORD  $0x4efe8ca5 // cmtst v5.2d, v5.2d, v30.2d
 	ADD   R1<<3, R3, R20
 	FLDPQ 0(R20), (F13, F14)
@@ -4659,14 +4417,14 @@ done5:
 // func tallyInt64NEON(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 TEXT ·tallyInt64NEON(SB), NOSPLIT, $0-128
 	MOVD  $constants<>(SB), R25
-	FMOVQ 176(R25), F0
-	FMOVQ 160(R25), F1
-	FMOVQ 144(R25), F2
-	FMOVQ 128(R25), F3
-	FMOVQ 112(R25), F4
-	FMOVQ 96(R25), F5
-	FMOVQ 80(R25), F6
-	FMOVQ 64(R25), F7
+	FMOVQ 272(R25), F0
+	FMOVQ 256(R25), F1
+	FMOVQ 240(R25), F2
+	FMOVQ 224(R25), F3
+	FMOVQ 208(R25), F4
+	FMOVQ 192(R25), F5
+	FMOVQ 176(R25), F6
+	FMOVQ 160(R25), F7
 	FMOVQ 288(R25), F8
 	MOVD  dst_base+0(FP), R0
 	MOVD  lo+96(FP), R1

@@ -43,12 +43,12 @@ func (l *Loop) recast(s *Scratch, lo, hi int) {
 		case l.singles.has(i + 1):
 			data[i] = inputs[i].Read(tile.Run(0, 0, run))
 		case have != k.In(i):
-			casts[i+1], data[i] = cast.To(k.In(i), have), s.recast[i+1].Take(k.In(i).Bytes(run))
+			casts[i+1], data[i] = cast.Staging(k.In(i), have), s.recast[i+1].Take(k.In(i).Bytes(run))
 		}
 	}
 	var result [3][]byte // as the input of its cast
 	if out.Kind() != k.Out {
-		casts[0], result[0] = cast.To(out.Kind(), k.Out), s.recast[0].Take(k.Out.Bytes(run))
+		casts[0], result[0] = cast.Staging(out.Kind(), k.Out), s.recast[0].Take(k.Out.Bytes(run))
 	}
 	for ; lo < hi; lo += run {
 		n := min(run, hi-lo)

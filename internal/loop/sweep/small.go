@@ -84,7 +84,7 @@ func ScanIfSmall(op *lanes.Op, course Course, src, dst, index, from *array.View)
 	}
 	t.Across()
 	if out != dst {
-		cast.To(dst.Kind, op.Stored).Run(dst.Data, out.Data, nil, nil, n)
+		cast.Staging(dst.Kind, op.Stored).Run(dst.Data, out.Data, nil, nil, n)
 	}
 	s.end()
 	return true
