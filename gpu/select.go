@@ -91,14 +91,9 @@ func (c *call) tally(marks view) tally {
 		return tally{}
 	}
 	words := view{Layout: ends.Layout, Kind: elem.Int64, Address: marks.Address}
-	c.countThrough(ends, words)
-	return tally{c.readInt(ends.with(ends.Layout, n-1)), term{view: view{Address: ends.Address}}}
-}
-
-// countThrough gives the running count of set bits at the end of each word of a row.
-func (c *call) countThrough(ends, words view) {
 	c.apply(kernel{"logic", "tally"}, ends, term{view: words})
 	c.sumAlongRows(ends, 0)
+	return tally{c.readInt(ends.with(ends.Layout, n-1)), term{view: view{Address: ends.Address}}}
 }
 
 // locateMarks writes the indices of each mark to out, which is row-major.

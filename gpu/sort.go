@@ -8,7 +8,7 @@ import (
 	"github.com/cumulus/cumulus/internal/op"
 )
 
-// These mirror constants of sort.cu.
+// These mirror constants of sort.cu and sort_merge.cu.
 const (
 	sortTile  = 2048
 	digitBits = 8
@@ -101,6 +101,10 @@ func (c *call) sortKeys(s sortedLanes, bits int) sortedLanes {
 		c.start(k, min(ceilDiv(lanes, sortTile/room), maxStridingBlocks), p)
 		return s
 	}
+	// A merge moves less than a pass for a digit does.
+	if s.positions.Address == 0 && bits == elem.Int64.Bits() && tiles <= 1<<(bits/digitBits) {
+		return sortedLanes{keys: c.mergeSort(s.keys, lanes, tiles)}
+	}
 	next, counts := sortedLanes{keys: c.temporary(s.keys.Kind, s.keys.Shape)}, c.temporary(elem.Int64, []int{lanes, tiles << digitBits})
 	if s.positions.Address != 0 {
 		next.positions = c.temporary(elem.Int64, s.keys.Shape)
@@ -115,6 +119,23 @@ func (c *call) sortKeys(s sortedLanes, bits int) sortedLanes {
 		s, next = next, s
 	}
 	return s
+}
+
+// mergeSort returns the sorted keys, in their own array or another.
+func (c *call) mergeSort(keys view, lanes, tiles int) view {
+	steps, spare := keys.Len()/lanes, c.temporary(keys.Kind, keys.Shape)
+	pass := func(name string, sortedSteps int) {
+		p := newParams()
+		p.words(spare.Address, keys.Address)
+		p.ints(steps, tiles, sortedSteps)
+		c.start(kernel{"sort_merge", name}, lanes*tiles, p)
+		keys, spare = spare, keys
+	}
+	pass("sort_tiles", 1)
+	for sortedSteps := sortTile; sortedSteps < steps; sortedSteps *= 2 {
+		pass("merge_pairs", sortedSteps)
+	}
+	return keys
 }
 
 // sumAlongRows replaces v by its running sums on the last axis.

@@ -164,7 +164,6 @@ func (r *rolling) newWords(lanes int) view {
 
 // gather copies the series.
 func (r *rolling) gather(past [seriesArrays]view) {
-	r.across = r.across && r.statistic != op.Quantile // a wavelet matrix needs each lane in one piece
 	keepsMarks := r.Has(op.Resume) && r.Has(op.Restart) || past[seriesMarks].Address != 0
 	for i, wanted := range [...]bool{true, r.second.Address != 0, keepsMarks, r.Has(op.Times)} {
 		if !wanted {

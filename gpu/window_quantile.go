@@ -61,5 +61,5 @@ func (r *rolling) findQuantiles(farthest int) {
 		r.startTiles(selector, &s, steps)
 		return
 	}
-	r.searchWavelet()
+	r.searchWavelet(farthest)
 }

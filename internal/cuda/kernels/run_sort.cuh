@@ -5,8 +5,8 @@
 #include "memory.cuh"
 
 // The keys lie in runs, with a spare slot after each.
-template <int threads> struct RunSort {
-  static constexpr int runBits = 4, runSteps = 1 << runBits, size = threads * runSteps;
+template <int threadBits> struct RunSort {
+  static constexpr int threads = 1 << threadBits, runBits = 4, runSteps = 1 << runBits, size = threads * runSteps, slots = size + threads;
 
   uint64* keys;
   uint64 own[runSteps];
@@ -17,9 +17,14 @@ template <int threads> struct RunSort {
   DEVICE void sort() {
     UNROLL for (int half = 1; half < runSteps; half *= 2) order(2 * half - 1), merge(half / 2);
     put(threadIdx.x * runSteps, 0);
-    UNROLL for (int bits = runBits + 1; 1 << bits <= size; bits++) {
-      UNROLL for (int left = bits; left > 0; left -= runBits) pass(greater(0, left - runBits), lesser(left, runBits), left == bits);
-    }
+    UNROLL for (int bits = runBits + 1; 1 << bits <= size; bits++) passes(bits, true);
+  }
+
+  // sortBitonic is sort for keys that rise and then fall, of which the threads took one each in turn.
+  DEVICE void sortBitonic() {
+    merge(runSteps / 2);
+    put(threadIdx.x, threadBits);
+    passes(threadBits, false);
   }
 
   // countBelow returns how many of the sorted keys are less than one of them.
@@ -46,6 +51,10 @@ template <int threads> struct RunSort {
   DEVICE void put(int first, int bit) {
     UNROLL for (int j = 0; j < runSteps; j++) (keys + slotOf(first))[slotOf(j << bit)] = own[j];
     __syncthreads();
+  }
+
+  DEVICE void passes(int stages, bool startsMerge) {
+    UNROLL for (int left = stages; left > 0; left -= runBits) pass(greater(0, left - runBits), lesser(left, runBits), startsMerge && left == stages);
   }
 
   // pass takes the keys whose indices differ in four bits from the given one up, through the stages of the lowest

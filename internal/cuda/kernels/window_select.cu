@@ -12,7 +12,8 @@
 namespace {
 
 using Floats = OfFloats<Quantile>;
-using Sort = RunSort<blockThreads>;
+using Sort = RunSort<6>;
+static_assert(Sort::threads == blockThreads);
 constexpr int runSteps = Sort::runSteps, maskWords = Sort::size / 32;
 static_assert(runSteps == Stage<Floats>::runSteps, "the sort takes the place of the loaded stage");
 

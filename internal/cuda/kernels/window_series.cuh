@@ -1,7 +1,7 @@
 // The lanes that windows roll along, and where each window lies.
 //
 // A first launch may copy the piece, in the order of travel and as 8-byte words,
-// behind what earlier pieces left. Only Resume and a wavelet matrix need that.
+// behind what earlier pieces left. Only Resume needs that.
 #pragma once
 
 #include "elements.cuh"
