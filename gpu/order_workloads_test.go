@@ -16,6 +16,10 @@ func orderWorkloads(w workshop) {
 	w.add("ArgSort", 16+4*28+16, eachPass, func() error { return failureOf(gpu.ArgSort(positions, a, 0, order.Ascending)) })
 	rows, sorted := mat.Must(a.Reshape(-1, 256)), mat.Must(dst.Reshape(-1, 256))
 	w.add("Sort/cols=256", 8+8+8, elaborate, func() error { return failureOf(gpu.Sort(sorted, rows, 1, order.Ascending)) })
+	// The tiles are sorted, and then merged in five passes.
+	long := mat.Must(moderate[float64](w).Reshape(-1, 1<<16))
+	merged := mat.Must(long.Clone())
+	w.add("Sort/float64/cols=65536", 16+6*16+16, elaborate, func() error { return failureOf(gpu.Sort(merged, long, 1, order.Ascending)) })
 
 	keys := mat.Must(gpu.Cast[int32](nil, mat.Must(gpu.Abs(nil, mat.Must(gpu.Scale(nil, mat.Must(a.Slice(0, 0, w.elements/256)), 24))))))
 	w.add("SumBy/cols=256", 4, readTwice, func() error { return failureOf(gpu.SumBy(nil, rows, 0, keys, 100)) })

@@ -24,7 +24,8 @@ type seriesArguments struct {
 	options  []scan.Option
 }
 
-// A seriesTwin is an operation on both sides, with the names of the options to try. One that ends in ! is always given.
+// A seriesTwin is an operation on both sides, with the names of the options to try. One that ends
+// in ! is always given. Feed adds many short pieces.
 type seriesTwin[T mat.Element] struct {
 	host    func(a, b mat.Matrix[T], s seriesArguments) (*mat.Dense[T], error)
 	device  func(dst, a, b *gpu.Dense[T], s seriesArguments) (*gpu.Dense[T], error)
@@ -238,7 +239,11 @@ func (t seriesTwin[T]) checkWindow(r *rig, c scanCase, n int) {
 	cuts, carry := []int{0, c.steps()}, scan.Option{}
 	if has["Resume"] && !has["Center"] && !has["Lead"] {
 		cut := r.IntN(c.steps())
-		cuts, carry = slices.Sorted(slices.Values(append(cuts, cut, cut, cut+1, r.IntN(c.steps())))), scan.Resume(new(scan.Carry))
+		cuts, carry = append(cuts, cut, cut, cut+1, r.IntN(c.steps())), scan.Resume(new(scan.Carry))
+		for longest := []int{1, 3, 40}[r.IntN(3)]; has["Feed"] && cut < c.steps() && len(cuts) < 90; cut += 1 + r.IntN(longest) {
+			cuts = append(cuts, cut)
+		}
+		slices.Sort(cuts)
 	}
 	for i := range len(cuts) - 1 {
 		if has["Reverse"] {
@@ -560,13 +565,13 @@ func TestMeansOfHugeElementsEqualTheHosts(t *testing.T) {
 	}
 }
 
-// The lengths lie on either side of the longest that a tile selects from.
+// The lengths lie on either side of the longest that a tile selects from, and the first lane takes two stretches of those past it.
 func TestQuantilesOfEveryLengthEqualTheHosts(t *testing.T) {
 	r := newRig(t)
 	median := withParameter(scan.RollingMedian[float64], gpu.RollingMedian[float64], windowOptions+gapOptions).exactly()
 	byTimes := median
 	byTimes.options += "Times! "
-	for _, c := range []scanCase{{[]int{2500}, 0}, {[]int{1100, 2}, 0}, {[]int{300, 9}, 0}, {[]int{40, 50}, 1}} {
+	for _, c := range []scanCase{{[]int{9000}, 0}, {[]int{1100, 2}, 0}, {[]int{300, 9}, 0}, {[]int{40, 50}, 1}} {
 		for _, n := range []int{1, 2, 16, 17, 64, 400, 896, 897, 1500, math.MaxInt} {
 			if !r.thinnedOut(4) {
 				median.checkWindow(r, c, n)

@@ -60,7 +60,7 @@ func RollingMedian[T mat.Float](dst, a *Dense[T], axis, n int, opts ...scan.Opti
 
 // RollingQuantile is [RollingSum] for a quantile, with the bits of
 // [scan.RollingQuantile]. It is quickest for full windows of up to 79
-// elements. For more than 896 it sorts the lanes, and makes a pass for each bit of their length.
+// elements. For more than 896 its work grows with the logarithm of the window.
 func RollingQuantile[T mat.Float](dst, a *Dense[T], axis, n int, q float64, opts ...scan.Option) (*Dense[T], error) {
 	return roll(&op.RollingQuantile, dst, a, nil, axis, n, q, opts)
 }

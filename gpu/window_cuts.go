@@ -44,12 +44,17 @@ func (r *rolling) findCuts() {
 		lanes := layout.NestOf(nil, r.shape(), 1<<r.scanning.Axis, &mask).Merged()
 		r.cuts = r.clearCuts(len(lanes) == 0 || len(lanes) == 1 && lanes[0].Stride[0] == 0)
 	}
-	latest := r.temporary(elem.Int64, []int{r.lanesWithCuts(), ceilDiv(r.positions, 64)})
+	r.spreadCuts(r.temporary(elem.Int64, []int{r.lanesWithCuts(), ceilDiv(r.positions, 64)}))
+}
+
+// spreadCuts leaves the latest cut for each word that has new positions.
+func (r *rolling) spreadCuts(latest view) {
 	r.cuts.latest = latest.Address
-	own := *r
+	own, first, end := *r, r.indexed/64, ceilDiv(r.positions, 64)
 	own.lanes = r.lanesWithCuts()
-	own.launch(kernel{"window", "find_cuts"}, 0, latest.Len())
+	own.launch(kernel{"window", "find_cuts"}, 0, own.lanes*(end-first))
 	if r.Err == nil {
+		latest = r.positionsOf(latest, max(0, first-1), end)
 		r.scan(cumMax, plainScan(latest, latest, 1, 0))
 	}
 }

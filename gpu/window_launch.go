@@ -19,11 +19,12 @@ type rolling struct {
 	statistic     op.Statistic
 	second, times view
 
-	series                      [seriesArrays]view // lanes by positions; those that the call lacks have no address
-	lanes, positions, inherited int
-	across                      bool
-	cuts                        cuts
-	tree                        uint64
+	last                                 *carriedSeries
+	past, series                         [seriesArrays]view // lanes by positions; those that the call lacks have no address
+	lanes, positions, inherited, indexed int
+	across                               bool
+	cuts                                 cuts
+	tree                                 uint64
 }
 
 // The arrays of a series.
@@ -46,22 +47,25 @@ func roll[T mat.Element](d *op.Window, dst *Dense[T], a, b resident, axis, n int
 	}
 	r.scanning = c.configureCall(&d.Scan, src, axis, op.ScanCall{Parameter: elem.Int(int64(n)), Fraction: q}, opts)
 	r.Extent, r.times = d.Extent(&c.Check, src.Shape, &r.ScanCall), c.optionArray(r.scanning, op.Times)
-	past := r.inheritance()
+	r.inherit()
 	dst, r.operands[scanDst] = output(c, dst, src.Shape)
 	switch {
 	case c.Err != nil:
 	case src.Len() > 0:
-		r.run(past)
+		r.run()
 	case r.Has(op.Resume):
-		r.bequeath(past)
+		r.bequeath(r.last)
 	}
 	return finish(c, dst)
 }
 
-func (r *rolling) run(past [seriesArrays]view) {
-	r.measure(past)
+func (r *rolling) run() {
+	r.measure()
+	if r.canBeFed() && r.feed() {
+		return
+	}
 	if r.Has(op.Resume) {
-		r.gather(past)
+		r.gather()
 	} else {
 		out := r.operands[scanDst]
 		r.operands[scanSrc], r.second, r.times = r.detach(r.operands[scanSrc], out), r.detach(r.second, out), r.detach(r.times, out)
@@ -80,15 +84,8 @@ func (r *rolling) run(past [seriesArrays]view) {
 	default:
 		r.slide()
 	}
-
-	if r.Has(op.Resume) && r.Err == nil {
-		kept := r.series
-		for i, v := range kept {
-			if v.Address != 0 {
-				kept[i] = r.positionsOf(v, oldest, r.positions)
-			}
-		}
-		r.bequeath(kept)
+	if r.Has(op.Resume) {
+		r.trim(oldest)
 	}
 }
 
@@ -110,13 +107,14 @@ func (r *rolling) ahead() int { return int(min(r.Ahead, int64(r.positions))) }
 
 func (r *rolling) isCopied() bool { return r.series[seriesX].Address != 0 }
 
-// buildTree builds the levels that ranges of the given length need, and returns the highest.
-func (r *rolling) buildTree(k kernel, longest int) (top int) {
+// treeNodes bounds those over so many leaves: the levels have a quarter as many, a sixteenth, and so on.
+func treeNodes(leaves int) int { return leaves / 3 }
+
+// growTree builds the new nodes of the levels that ranges of the given length need, and returns the highest.
+func (r *rolling) growTree(k kernel, p params, longest int) (top int) {
 	top = log2(longest) / 2
-	// The levels have a quarter, a sixteenth... as many nodes as there are positions.
-	r.tree = r.scratch(r.lanes * (r.positions / 3) * r.lookUp(k).StateBytes)
 	for level := 1; level <= top; level++ {
-		r.launch(k, level, r.lanes*(r.positions>>(2*level)))
+		r.stride(k, p, level, r.lanes*(r.positions>>(2*level)-r.indexed>>(2*level)))
 	}
 	return top
 }
@@ -144,50 +142,11 @@ func (r *rolling) positionsOf(v view, start, end int) view {
 }
 
 // measure finds the size and the order of the series, which is the piece behind what is inherited.
-func (r *rolling) measure(past [seriesArrays]view) {
+func (r *rolling) measure() {
 	src, steps := r.operands[scanSrc], r.Steps(r.shape())
-	if past[seriesX].Address != 0 {
-		r.inherited = past[seriesX].Shape[1]
-	}
+	r.inherited = r.last.positions
 	r.lanes, r.positions = src.Len()/steps, r.inherited+steps
 	r.across = r.lanes > 1 && src.StrideAlong(r.scanning.Axis, len(src.Shape)) != 1
-}
-
-// newWords returns room for the positions of so many lanes, in the order of the series.
-func (r *rolling) newWords(lanes int) view {
-	v := r.temporary(elem.Int64, []int{lanes, r.positions})
-	if r.across && r.Err == nil {
-		v.Layout = layout.Matrix(lanes, r.positions, 1, lanes)
-	}
-	return v
-}
-
-// gather copies the series.
-func (r *rolling) gather(past [seriesArrays]view) {
-	keepsMarks := r.Has(op.Resume) && r.Has(op.Restart) || past[seriesMarks].Address != 0
-	for i, wanted := range [...]bool{true, r.second.Address != 0, keepsMarks, r.Has(op.Times)} {
-		if !wanted {
-			continue
-		}
-		lanes := r.lanes
-		if i == seriesTimes {
-			lanes = 1
-		}
-		v := r.newWords(lanes)
-		if r.Err != nil {
-			return
-		}
-		r.series[i] = v
-		if earlier := r.positionsOf(v, 0, r.inherited); past[i].Address != 0 {
-			r.copy(earlier, past[i])
-		} else {
-			r.fill(earlier, scalar(elem.Int64, elem.Int(0)))
-		}
-	}
-	if keepsMarks {
-		r.cuts = r.clearCuts(false)
-	}
-	r.launch(kernel{"window", "gather"}, 0, r.lanes*r.positions)
 }
 
 // windowKinds are in the order of window_series.cuh's Kind.
@@ -203,7 +162,7 @@ func (r *rolling) stride(k kernel, p params, level, threads int) {
 
 // startWindows queues k, whose parameter has the fields p and then r's.
 func (r *rolling) startWindows(k kernel, p params, level, blocks int) {
-	if r.Err != nil {
+	if r.Err != nil || blocks == 0 {
 		return
 	}
 	dst := r.operands[scanDst]
@@ -212,7 +171,7 @@ func (r *rolling) startWindows(k kernel, p params, level, blocks int) {
 		p.words(v.Address)
 	}
 	p.cuts(r.cuts)
-	p.ints(r.lanes, r.positions, r.inherited)
+	p.ints(r.lanes, r.positions, r.inherited, r.indexed)
 	p.flags(r.across)
 	p.words(uint64(r.Length), uint64(r.Ahead), math.Float64bits(float64(r.MinCount)))
 	p.flags(r.Has(op.Reverse), r.Has(op.Exclusive), r.Has(op.SkipNaN), r.Has(op.KeepGaps))

@@ -98,8 +98,8 @@ func (r *rolling) sumUpParts(parts sliding, longest int) (nodes rolling, top int
 
 	nodes = *r
 	nodes.series[seriesX], nodes.positions = view{Kind: elem.Int64, Address: parts.nodes}, 2*parts.blocks
-	top = nodes.buildTree(build, min(longest, nodes.positions))
-	return nodes, top
+	nodes.tree = r.scratch(r.lanes * treeNodes(nodes.positions) * r.lookUp(build).StateBytes)
+	return nodes, nodes.growTree(build, newParams(), min(longest, nodes.positions))
 }
 
 func (r *rolling) startTiles(k kernel, s *sliding, steps int) {

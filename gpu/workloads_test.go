@@ -41,7 +41,7 @@ var (
 	longNetwork     = limit{14, 2.1}
 	selected        = limit{42, 2.1}
 	selectedByTimes = limit{32, 6.1}
-	descended       = limit{235, 77}
+	descended       = limit{120, 56}
 )
 
 // A workshop makes a group of workloads, and hands each to a function that measures it.

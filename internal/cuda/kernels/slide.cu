@@ -214,9 +214,9 @@ template <class Summary> DEVICE void findCores(const Sliding& s) {
 
 }  // namespace
 
-#define STATISTIC(name, Summary)                             \
-  KERNEL(slide_##name, Sliding) { slide<Summary>(p); }       \
-  KERNEL(build_##name, Windows) { build<Span<Summary>>(p); } \
+#define STATISTIC(name, Summary)                                    \
+  KERNEL(slide_##name, Sliding) { slide<Summary>(p); }              \
+  KERNEL(build_##name, Windows) { build(Level<Span<Summary>>{p}); } \
   KERNEL(cores_##name, Sliding) { findCores<Summary>(p); }
 
 EACH_SUMMARY(STATISTIC)

@@ -5,7 +5,7 @@
 
 // gather also sets the cuts, which begin clear, if it keeps marks.
 KERNEL(gather, Windows) {
-  p.each(0, p.marks ? p.inherited : 0, [&](int64 lane, int64 own) {
+  p.each(p.indexed, p.marks ? p.inherited - p.indexed : 0, [&](int64 lane, int64 own) {
     if (p.marks[p.index(lane, own)]) p.cuts.set(lane, own);
   });
   p.eachNew([&](int64 lane, int64 own) {
@@ -24,7 +24,7 @@ KERNEL(gather, Windows) {
 
 // find_cuts takes those from the mask, unless gather has. It leaves each word's last, for a running maximum to spread.
 KERNEL(find_cuts, Windows) {
-  p.each(0, (p.positions + 63) / 64, [&](int64 lane, int64 word) {
+  p.each(p.indexed / 64, (p.positions + 63) / 64 - p.indexed / 64, [&](int64 lane, int64 word) {
     const int64 i = lane * p.cuts.pitch + word, first = 64 * word;
     if (!p.marks) {
       int64 at[windowOperands];

@@ -61,14 +61,14 @@ struct Reading {
 // isGap reports whether the float at a new position is absent.
 DEVICE bool isGap(const Windows& p, int64 lane, int64 own, const int64 (&at)[windowOperands]) { return Reading::of(p, lane, own, at).x == vacant; }
 
-// setOutput writes a float result at a new position.
-DEVICE void setOutput(const Windows& p, int64 lane, int64 own, uint64 word) {
-  if (p.keepsGaps) {
+// setOutput writes the result at a new position.
+template <bool isFloat = true> DEVICE void setOutput(const Windows& p, int64 lane, int64 own, uint64 word) {
+  if (isFloat && p.keepsGaps) {
     int64 inputs[windowOperands];
     p.locate(inputs, lane, own);
     if (isGap(p, lane, own, inputs)) word = toBits(float64(NAN));
   }
   int64 at[1];
   p.locate(at, lane, own);
-  withType<true>(p.dstKind, [&](auto type) { setWord(type, p.port[windowDst].data, at[windowDst], word); });
+  withType<isFloat>(p.dstKind, [&](auto type) { setWord(type, p.port[windowDst].data, at[windowDst], word); });
 }
