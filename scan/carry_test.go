@@ -58,26 +58,34 @@ func TestReassociatedPiecesNeverStepDown(t *testing.T) {
 	})
 }
 
-// Many lanes keep their last inputs until a piece makes them change to queues.
+// Many lanes keep their last inputs, and feed on from those, until a piece makes them change to queues.
 func TestAFeedOfWindowsHasTheBitsOfOneCall(t *testing.T) {
-	correlation := func(dst *mat.Dense[float64], a mat.Matrix[float64], axis, n int, opts ...scan.Option) (*mat.Dense[float64], error) {
-		return scan.RollingCorr(dst, a, mat.Must(mat.Abs(nil, a)), axis, n, opts...)
-	}
 	kit.Check(t, func(c kit.Case) {
 		switch c.Rand.IntN(4) {
 		case 0:
-			testFeed(c, kit.Pick(c, scan.RollingSum[int32], scan.RollingMin[int32]))
+			testFeed(c, kit.Pick(c, scan.RollingSum[int32], scan.RollingMin[int32], scan.RollingMax[int32]))
 		case 1:
 			testFeed(c, kit.Pick(c, scan.RollingMean[float32], scan.RollingMedian[float32]))
 		default:
-			testFeed(c, kit.Pick(c, scan.RollingMean[float64], scan.RollingStd[float64], correlation))
+			testFeed(c, kit.Pick(c, scan.RollingSum[float64], scan.RollingMean[float64], scan.RollingMin[float64], scan.RollingMax[float64],
+				scan.RollingMedian[float64], scan.RollingVar[float64], scan.RollingStd[float64], withItsSize(scan.RollingCov[float64]), withItsSize(scan.RollingCorr[float64])))
 		}
 	})
 }
 
+// withItsSize pairs an array with its absolute values.
+func withItsSize[T mat.Float](f func(*mat.Dense[T], mat.Matrix[T], mat.Matrix[T], int, int, ...scan.Option) (*mat.Dense[T], error),
+) func(*mat.Dense[T], mat.Matrix[T], int, int, ...scan.Option) (*mat.Dense[T], error) {
+	return func(dst *mat.Dense[T], a mat.Matrix[T], axis, n int, opts ...scan.Option) (*mat.Dense[T], error) {
+		return f(dst, a, mat.Must(mat.Abs(nil, a)), axis, n, opts...)
+	}
+}
+
 func testFeed[T mat.Element](c kit.Case, f func(*mat.Dense[T], mat.Matrix[T], int, int, ...scan.Option) (*mat.Dense[T], error)) {
 	const steps = 400
-	a, n := kit.Dense(c, kit.Values[T](c, []int{3, steps, 6})), kit.Pick(c, 1, 2, 7, 20, 90)
+	width, n := kit.Pick(c, 3, 6, 11), kit.Pick(c, 1, 2, 7, 20, 90, 150, math.MaxInt)
+	a, skipOdds := kit.Dense(c, kit.Values[T](c, []int{3, steps, width})), kit.Pick(c, 5, 300, math.MaxInt, math.MaxInt)
+	skips := kit.Tabulate([]int{steps, width}, func(int) bool { return c.OneIn(skipOdds) }).Data
 	options := []scan.Option{scan.Exclusive(), scan.SkipNaN()}
 	if !kit.IsInt[T]() {
 		options = append(options, scan.MinCount(2), scan.KeepGaps())
@@ -99,14 +107,14 @@ func testFeed[T mat.Element](c kit.Case, f func(*mat.Dense[T], mat.Matrix[T], in
 		if slices.Contains(starts[lo:hi], true) {
 			more = append(more, scan.Restart(c.Mask(kit.Plain[bool]{Shape: []int{hi - lo, 1}, Data: starts[lo:hi]})))
 		}
-		if c.OneIn(80) {
-			more = append(more, scan.Skip(c.Mask(kit.Plain[bool]{Shape: []int{1}, Data: []bool{false}})))
+		if own := skips[lo*width : hi*width]; slices.Contains(own, true) {
+			more = append(more, scan.Skip(c.Mask(kit.Plain[bool]{Shape: []int{hi - lo, width}, Data: own})))
 		}
 		return f(dst, mat.Must(a.Slice(1, lo, hi)), 1, n, append(more, options...)...)
 	}
 	want, carry := mat.Must(call(nil, 0, steps)), new(scan.Carry)
 	for done := 0; done < steps; {
-		lo, hi := done, min(steps, done+kit.Pick(c, 0, 1, 1, 1, 2, 5, 16, 70))
+		lo, hi := done, min(steps, done+kit.Pick(c, 0, 1, 1, 1, 2, 5, 16, kit.Pick(c, 3, 70, 250)))
 		if done = hi; isReversed {
 			lo, hi = steps-hi, steps-lo
 		}
@@ -116,6 +124,6 @@ func testFeed[T mat.Element](c kit.Case, f func(*mat.Dense[T], mat.Matrix[T], in
 			carry = clone
 		}
 		got, err := call(kit.Pick(c, nil, mat.Must(a.Slice(1, lo, hi))), lo, hi, scan.Resume(carry))
-		kit.Expect(c, kit.Plain[T]{Shape: []int{3, hi - lo, 6}, Data: mat.Must(want.Slice(1, lo, hi)).Data()}, got, err)
+		kit.Expect(c, kit.Plain[T]{Shape: []int{3, hi - lo, width}, Data: mat.Must(want.Slice(1, lo, hi)).Data()}, got, err)
 	}
 }

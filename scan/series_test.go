@@ -2,6 +2,7 @@ package scan_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -378,11 +379,22 @@ func BenchmarkFeed(b *testing.B) {
 		for all := mat.Must(noise((steps+turns)*lanes).Reshape(-1, lanes)); len(pieces) < turns; {
 			pieces = append(pieces, mat.Must(all.Slice(0, len(pieces), len(pieces)+steps)))
 		}
-		dst, resume, turn := mat.Must(mat.Zeros[float64](steps, lanes)), scan.Resume(new(scan.Carry)), 0
-		benchmarkEach(b, strconv.Itoa(steps), dst.Len(), func() {
-			turn++
-			mat.Must(scan.RollingMean(dst, pieces[turn%turns], 0, 20, resume))
-		})
+		dst := mat.Must(mat.Zeros[float64](steps, lanes))
+		for _, n := range []int{20, 250, 2000} {
+			for i, f := range [...]func(*mat.Dense[float64], mat.Matrix[float64], int, int, ...scan.Option) (*mat.Dense[float64], error){
+				scan.RollingMean[float64], scan.RollingMedian[float64],
+			} {
+				resume, turn := scan.Resume(new(scan.Carry)), 0
+				feed := func() {
+					turn++
+					mat.Must(f(dst, pieces[turn%turns], 0, n, resume))
+				}
+				for turn*steps < 3*n { // until the windows are full, and have their room
+					feed()
+				}
+				benchmarkEach(b, fmt.Sprintf("%s/%d/rows=%d", [...]string{"Mean", "Median"}[i], n, steps), dst.Len(), feed)
+			}
+		}
 	}
 }
 

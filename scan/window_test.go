@@ -46,12 +46,9 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 			return scan.RollingQuantile(dst, a, axis, n, q, opts...)
 		}
 	}
-	correlation := func(dst D, a mat.Matrix[float64], axis, n int, opts ...scan.Option) (D, error) {
-		return scan.RollingCorr(dst, a, mat.Must(mat.Abs(nil, a)), axis, n, opts...)
-	}
 	kit.Check(t, func(c kit.Case) {
 		f := kit.Pick(c, scan.RollingSum[float64], scan.RollingMean[float64], scan.RollingStd[float64], scan.RollingMax[float64],
-			scan.RollingMedian[float64], quantile(kit.Pick(c, 0, 0.3, 1)), correlation)
+			scan.RollingMedian[float64], quantile(kit.Pick(c, 0, 0.3, 1)), withItsSize(scan.RollingCorr[float64]))
 		n, shape := kit.Pick(c, 1, 2, 7, 20, 65, 150), kit.Pick(c, []int{500 + c.Rand.IntN(5000), 2}, []int{1 + c.Rand.IntN(700), 9 + c.Rand.IntN(12)})
 		if c.OneIn(8) { // a segment may be longer than a tile
 			shape = kit.Pick(c, []int{20_000, 2}, []int{130, 200}, []int{300, 270}, []int{4500, 17})
@@ -104,6 +101,16 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 			lo, hi := cuts[i], cuts[i+1]
 			got, err := between(lo, hi, kit.Plain[bool]{Shape: []int{hi - lo, width}, Data: starts.Data[lo*width : hi*width]}, resume)
 			kit.Expect(c, kit.Plain[float64]{Shape: []int{hi - lo, shape[1]}, Data: want[lo*shape[1] : hi*shape[1]]}, got, err)
+		}
+	})
+}
+
+func TestTheLongestWindowIsNeverFull(t *testing.T) {
+	kit.Paths(t, func(t *testing.T) {
+		a := mat.Must(mat.Full[float64](math.NaN(), 3, 9))
+		sums := mat.Must(scan.RollingSum(nil, a, 0, math.MaxInt, scan.SkipNaN()))
+		if slices.ContainsFunc(sums.Data(), func(x float64) bool { return !math.IsNaN(x) }) {
+			t.Errorf("the sums are %v", sums)
 		}
 	})
 }

@@ -24,6 +24,15 @@ type windowOp struct {
 	mendsEquals bool
 }
 
+// statistic is join and then every stage.
+func (op windowOp) statistic(w windowUnit, s, later state) value {
+	result := op.join(w, s, later)
+	for _, next := range op.stages {
+		result = next.apply(w, result)
+	}
+	return result[0]
+}
+
 // A stage is a quotient or a root, on the way to a statistic. It comes a step later than the one
 // before, since the processor cannot look far enough ahead to overlap such long chains.
 type stage struct {
@@ -78,6 +87,11 @@ func windowKernels(f *file) {
 	}
 	for _, op := range spanOps() {
 		op.kernels(f, op.slide, false)
+	}
+	for _, op := range rowOps() {
+		for _, l := range f.levels {
+			op.kernel(f, l)
+		}
 	}
 }
 

@@ -28,6 +28,44 @@ func talliedMean() windowOp {
 	return op
 }
 
+// The parts of an exactMean, after its count.
+const scaledSum, plainSum, someBits, everyBits = 1, 2, 3, 4
+
+// exactMean is window.mean, for where no run can be looked over afterwards. It tells
+// equal elements by the bits that some have, and that every one has.
+func exactMean(quotient showing) statistic {
+	mean, scaling := windowMean(), windowMean()
+	mean.empty, mean.mendsEquals = []float64{0, 0, 0, math.Float64frombits(math.MaxUint64)}, false
+	mean.with = func(w windowUnit, s state, x []value, present condition, before bool) state {
+		term := w.keep(present, x[0])
+		return append(scaling.with(w, s, x, present, before), w.add(s[plainSum], term), w.or(s[someBits], term), w.choose(present, w.and(s[everyBits], x[0]), s[everyBits]))
+	}
+	mean.join = func(w windowUnit, s, later state) state {
+		inexact, bits := quotient(w, s, later), w.or(later[someBits], s[someBits])
+		areEqual := w.compare(bits.as(i64), equal, w.and(later[everyBits], s[everyBits]).as(i64))
+		return state{w.choose(w.both(areEqual, w.hasTooFew().not()), bits, inexact)}
+	}
+	return mean
+}
+
+// plainQuotient is the mean by times.
+func plainQuotient(w windowUnit, s, later state) value {
+	total := w.add(later[plainSum], s[plainSum])
+	isFinite := w.isNumber(w.finiteOrNaN(total))
+	total = w.choose(isFinite, total, w.add(later[scaledSum], s[scaledSum]))
+	return w.div(w.blanked(total), w.choose(isFinite, w.count, w.mul(w.count, w.scale)))
+}
+
+// scaledQuotient is the mean by count.
+func scaledQuotient(w windowUnit, s, later state) value {
+	return w.div(w.blanked(w.add(later[scaledSum], s[scaledSum])), w.mul(w.count, w.scale))
+}
+
+// scaledProduct is that of windows that must be full.
+func scaledProduct(w windowUnit, s, later state) value {
+	return w.blanked(w.times(w.add(later[scaledSum], s[scaledSum]), windowPerCount))
+}
+
 // A streak is the last present element, its position, and that of the last one that differs from it.
 // It lies after the slots, with its positions counted from the next run.
 const lastElement, lastAt, otherAt = 0, 1, 2

@@ -6,19 +6,27 @@ import (
 )
 
 func windowOps() []windowOp {
-	ops := []windowOp{
-		intWindow("IntSum", 0, unit.add),
-		intWindow("IntMax", 1<<63, func(u unit, a, b value) value { return u.pick(largest, a, b) }),
-		intWindow("IntMin", 1<<63-1, func(u unit, a, b value) value { return u.pick(smallest, a, b) }),
-		talliedMean(), windowMean().dense(),
-	}
-	for _, s := range []statistic{
-		windowExtreme(largest, math.Inf(-1)), windowExtreme(smallest, math.Inf(1)),
-		windowSum(), windowSpread("Var", false), windowSpread("Std", true), windowPair("Cov", false), windowPair("Corr", true),
-	} {
+	ops := append(intWindows(), talliedMean(), windowMean().dense())
+	for _, s := range windowStatistics() {
 		ops = append(ops, s.counted(), s.dense())
 	}
 	return ops
+}
+
+// windowStatistics are those of floats, but for the mean.
+func windowStatistics() []statistic {
+	return []statistic{
+		windowExtreme(largest, math.Inf(-1)), windowExtreme(smallest, math.Inf(1)),
+		windowSum(), windowSpread("Var", false), windowSpread("Std", true), windowPair("Cov", false), windowPair("Corr", true),
+	}
+}
+
+func intWindows() []windowOp {
+	return []windowOp{
+		intWindow("IntSum", 0, unit.add),
+		intWindow("IntMax", 1<<63, func(u unit, a, b value) value { return u.pick(largest, a, b) }),
+		intWindow("IntMin", 1<<63-1, func(u unit, a, b value) value { return u.pick(smallest, a, b) }),
+	}
 }
 
 func intWindow(name string, empty uint64, combine func(u unit, a, b value) value) windowOp {
@@ -147,11 +155,10 @@ func windowMean() statistic {
 		return state{w.plusProduct(s[1], w.orZero(present, x[0]), w.scale)}
 	}
 	mean.join = func(w windowUnit, s, later state) state {
-		total := w.add(later[1], s[1])
 		if w.isDense {
-			return state{w.blanked(w.times(total, windowPerCount))}
+			return state{scaledProduct(w, s, later)}
 		}
-		return state{w.div(w.blanked(total), w.mul(w.count, w.scale))}
+		return state{scaledQuotient(w, s, later)}
 	}
 	return mean
 }

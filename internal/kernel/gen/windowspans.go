@@ -1,8 +1,6 @@
 package main
 
 import (
-	"math"
-
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -17,33 +15,12 @@ func spanOps() (ops []windowOp) {
 		case op.isDense:
 			continue
 		case op.mendsEquals:
-			op = exactMean().counted()
+			op = exactMean(plainQuotient).counted()
 		}
 		op.name = "Spanned" + op.name
 		ops = append(ops, op)
 	}
 	return ops
-}
-
-// exactMean gives the results of window.mean by times. It tells equal elements by the bits that some have, and that every one has.
-func exactMean() statistic {
-	const scaled, plain, some, every = 1, 2, 3, 4
-	mean, scaling := windowMean(), windowMean()
-	mean.empty, mean.mendsEquals = []float64{0, 0, 0, math.Float64frombits(math.MaxUint64)}, false
-	mean.with = func(w windowUnit, s state, x []value, present condition, before bool) state {
-		term := w.keep(present, x[0])
-		return append(scaling.with(w, s, x, present, before), w.add(s[plain], term), w.or(s[some], term), w.choose(present, w.and(s[every], x[0]), s[every]))
-	}
-	mean.join = func(w windowUnit, s, later state) state {
-		total := w.add(later[plain], s[plain])
-		isFinite := w.isNumber(w.finiteOrNaN(total))
-		total = w.choose(isFinite, total, w.add(later[scaled], s[scaled]))
-		quotient := w.div(w.blanked(total), w.choose(isFinite, w.count, w.mul(w.count, w.scale)))
-		bits := w.or(later[some], s[some])
-		areEqual := w.compare(bits.as(i64), equal, w.and(later[every], s[every]).as(i64))
-		return state{w.choose(w.both(areEqual, w.hasTooFew().not()), bits, quotient)}
-	}
-	return mean
 }
 
 // A sliding is the lanes of one unit on their way through a tile's spans. Its inputs stay at row 0.
@@ -74,7 +51,7 @@ func (op windowOp) slide(w windowUnit) {
 }
 
 // emptySummary is nothing, but for the result of integers, which may be narrower than the kernel's.
-func (s sliding) emptySummary() state {
+func (s windowStrip) emptySummary() state {
 	if s.kind == i64 {
 		return state{s.w.variable(s.w.param(windowNothing).as(i64))}
 	}
@@ -115,11 +92,7 @@ func (s sliding) show(lo operand.Op) {
 	w.SUBQ(lo, slot)
 	w.IMUL3Q(s.slotBytes(), slot, slot)
 	w.ADDQ(w.tile.field("Suffixes"), slot)
-	result := s.join(w, s.summaryIn(slot), s.prefix)
-	for _, next := range s.stages {
-		result = next.apply(w, result)
-	}
-	w.scatter(result[0], s.output.pointer)
+	w.scatter(s.statistic(w, s.summaryIn(slot), s.prefix), s.output.pointer)
 	s.lookAhead(s.output)
 	w.ADDQ(s.output.row, s.output.pointer)
 }

@@ -23,6 +23,9 @@ func (p *Params) SetLength(length int64) {
 	}
 }
 
+// fewest is MinCount, which as a float may have been rounded past every integer.
+func (p *Params) fewest() int64 { return int64(min(p.MinCount, 1<<62)) }
+
 func (p *Params) goesByTimes() bool { return p.length == 0 }
 
 // overDegrees takes a variation of n elements to their variance. Where n is known, it leaves the divider to the roots.

@@ -36,7 +36,7 @@ func (w *walker) Start(*Tile, int) int {
 func (w *walker) Run(t *Tile, steps, lanes int) {
 	w.xs, w.ys, w.dst = mem.Cast[uint64](t.Src[0].Data), mem.Cast[uint64](t.Src[1].Data), mem.Cast[uint64](t.Dst.Data)
 	w.xStep, w.yStep, w.outStep = t.Src[0].Row, t.Src[1].Row, t.Dst.Row
-	w.params, w.length, w.minCount, w.primes = &t.Params, t.Length, int64(t.Params.MinCount), t.Primes
+	w.params, w.length, w.minCount, w.primes = &t.Params, t.Length, t.Params.fewest(), t.Primes
 	w.family.plain(w, t, steps, lanes)
 	w.xs, w.ys, w.dst, w.params, w.hasRun = nil, nil, nil, nil, true
 }

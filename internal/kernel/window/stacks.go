@@ -13,6 +13,8 @@ type summary[S any] interface {
 	Slide(q *stacks[S], results []uint64, elements []Element, spans []Span)
 	// Roll is rolling, with those two. The receiver is empty.
 	Roll(w *walker, slots []slot[S])
+	// Row is rowing, with those two.
+	Row(p *Params, job int, to, from, x, y []uint64, lanes int)
 }
 
 // traits tell the loops about a summary.

@@ -168,6 +168,61 @@ var vectorSpannedCorr = vectors{
 	isa.AVX512: windowSpannedCorrAVX512,
 }
 
+var vectorRowsIntSum = [isa.Levels]rowKernel{
+	isa.AVX2:   rowsIntSumAVX2,
+	isa.AVX512: rowsIntSumAVX512,
+}
+
+var vectorRowsIntMax = [isa.Levels]rowKernel{
+	isa.AVX2:   rowsIntMaxAVX2,
+	isa.AVX512: rowsIntMaxAVX512,
+}
+
+var vectorRowsIntMin = [isa.Levels]rowKernel{
+	isa.AVX2:   rowsIntMinAVX2,
+	isa.AVX512: rowsIntMinAVX512,
+}
+
+var vectorRowsMax = [isa.Levels]rowKernel{
+	isa.AVX2:   rowsMaxAVX2,
+	isa.AVX512: rowsMaxAVX512,
+}
+
+var vectorRowsMin = [isa.Levels]rowKernel{
+	isa.AVX2:   rowsMinAVX2,
+	isa.AVX512: rowsMinAVX512,
+}
+
+var vectorRowsSum = [isa.Levels]rowKernel{
+	isa.AVX2:   rowsSumAVX2,
+	isa.AVX512: rowsSumAVX512,
+}
+
+var vectorRowsVar = [isa.Levels]rowKernel{
+	isa.AVX2:   rowsVarAVX2,
+	isa.AVX512: rowsVarAVX512,
+}
+
+var vectorRowsStd = [isa.Levels]rowKernel{
+	isa.AVX2:   rowsStdAVX2,
+	isa.AVX512: rowsStdAVX512,
+}
+
+var vectorRowsCov = [isa.Levels]rowKernel{
+	isa.AVX2:   rowsCovAVX2,
+	isa.AVX512: rowsCovAVX512,
+}
+
+var vectorRowsCorr = [isa.Levels]rowKernel{
+	isa.AVX2:   rowsCorrAVX2,
+	isa.AVX512: rowsCorrAVX512,
+}
+
+var vectorRowsMean = [isa.Levels]rowKernel{
+	isa.AVX2:   rowsMeanAVX2,
+	isa.AVX512: rowsMeanAVX512,
+}
+
 //go:noescape
 func replaceAVX2(sorted, history, entering []float64, numbers []int64, length int) int
 
@@ -359,3 +414,69 @@ func windowSpannedCorrAVX2(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowSpannedCorrAVX512(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func rowsIntSumAVX2(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsIntSumAVX512(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsIntMaxAVX2(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsIntMaxAVX512(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsIntMinAVX2(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsIntMinAVX512(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsMaxAVX2(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsMaxAVX512(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsMinAVX2(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsMinAVX512(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsSumAVX2(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsSumAVX512(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsVarAVX2(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsVarAVX512(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsStdAVX2(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsStdAVX512(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsCovAVX2(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsCovAVX512(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsCorrAVX2(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsCorrAVX512(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsMeanAVX2(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsMeanAVX512(t *Tile, job int, to, from, x, y []uint64, lanes int) int

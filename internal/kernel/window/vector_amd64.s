@@ -54661,3 +54661,4046 @@ aside10:
 	VFMADD231PD Z5, Z17, Z18
 	VPBLENDMQ   Z18, Z20, K1, Z20
 	JMP         back11
+
+// func rowsIntSumAVX2(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX2
+TEXT ·rowsIntSumAVX2(SB), NOSPLIT, $0-128
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
+	MOVQ         job+8(FP), CX
+	MOVQ         to_base+16(FP), DX
+	MOVQ         from_base+40(FP), BX
+	MOVQ         x_base+64(FP), SI
+	MOVQ         y_base+88(FP), DI
+	CMPQ         CX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), CX
+	SUBQ         $+4, CX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $0x00000020, DX
+	SUBQ         $+4, CX
+	JGE          loop3
+
+done4:
+	ADDQ $+4, CX
+	JMP  done1
+
+skip2:
+	CMPQ    CX, $0x01
+	JNE     skip5
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VMOVUPS (BX), Y1
+	VPADDQ  Y0, Y1, Y0
+	VMOVUPS Y0, (DX)
+	ADDQ    $0x00000020, DX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, SI
+	ADDQ    $0x00000020, DI
+	SUBQ    $+4, AX
+	JGE     loop6
+
+done7:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip5:
+	CMPQ    CX, $0x02
+	JNE     skip8
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done10
+	PCALIGN $0x40
+
+loop9:
+	VMOVUPS (SI), Y0
+	VMOVUPS (DI), Y1
+	VMOVUPS (BX), Y1
+	VPADDQ  Y0, Y1, Y0
+	VMOVUPS Y0, (DX)
+	ADDQ    $0x00000020, DX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, SI
+	ADDQ    $0x00000020, DI
+	SUBQ    $+4, AX
+	JGE     loop9
+
+done10:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip8:
+	MOVQ    $+3, CX
+	CMPQ    CX, $0x03
+	JNE     skip11
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS (BX), Y0
+	VPADDQ  (SI), Y0, Y0
+	VMOVUPS Y0, (DX)
+	ADDQ    $0x00000020, DX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, SI
+	SUBQ    $+4, AX
+	JGE     loop12
+
+done13:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip11:
+done1:
+	MOVQ $+1, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsIntSumAVX512(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX512F
+TEXT ·rowsIntSumAVX512(SB), NOSPLIT, $0-128
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z0
+	MOVQ         job+8(FP), CX
+	MOVQ         to_base+16(FP), DX
+	MOVQ         from_base+40(FP), BX
+	MOVQ         x_base+64(FP), SI
+	MOVQ         y_base+88(FP), DI
+	CMPQ         CX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), CX
+	SUBQ         $+8, CX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $0x00000040, DX
+	SUBQ         $+8, CX
+	JGE          loop3
+
+done4:
+	ADDQ $+8, CX
+	JMP  done1
+
+skip2:
+	CMPQ    CX, $0x01
+	JNE     skip5
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VMOVUPS (BX), Z1
+	VPADDQ  Z0, Z1, Z0
+	VMOVUPS Z0, (DX)
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, SI
+	ADDQ    $0x00000040, DI
+	SUBQ    $+8, AX
+	JGE     loop6
+
+done7:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip5:
+	CMPQ    CX, $0x02
+	JNE     skip8
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done10
+	PCALIGN $0x40
+
+loop9:
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VMOVUPS (BX), Z1
+	VPADDQ  Z0, Z1, Z0
+	VMOVUPS Z0, (DX)
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, SI
+	ADDQ    $0x00000040, DI
+	SUBQ    $+8, AX
+	JGE     loop9
+
+done10:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip8:
+	MOVQ    $+3, CX
+	CMPQ    CX, $0x03
+	JNE     skip11
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS (BX), Z0
+	VPADDQ  (SI), Z0, Z0
+	VMOVUPS Z0, (DX)
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, SI
+	SUBQ    $+8, AX
+	JGE     loop12
+
+done13:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip11:
+done1:
+	MOVQ $+1, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsIntMaxAVX2(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX2
+TEXT ·rowsIntMaxAVX2(SB), NOSPLIT, $0-128
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
+	MOVQ         job+8(FP), CX
+	MOVQ         to_base+16(FP), DX
+	MOVQ         from_base+40(FP), BX
+	MOVQ         x_base+64(FP), SI
+	MOVQ         y_base+88(FP), DI
+	CMPQ         CX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), CX
+	SUBQ         $+4, CX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $0x00000020, DX
+	SUBQ         $+4, CX
+	JGE          loop3
+
+done4:
+	ADDQ $+4, CX
+	JMP  done1
+
+skip2:
+	CMPQ    CX, $0x01
+	JNE     skip5
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	VMOVUPS   (SI), Y0
+	VMOVUPS   (DI), Y1
+	VMOVUPS   (BX), Y1
+	VPCMPGTQ  Y0, Y1, Y2
+	VBLENDVPD Y2, Y1, Y0, Y0
+	VMOVUPS   Y0, (DX)
+	ADDQ      $0x00000020, DX
+	ADDQ      $0x00000020, BX
+	ADDQ      $0x00000020, SI
+	ADDQ      $0x00000020, DI
+	SUBQ      $+4, AX
+	JGE       loop6
+
+done7:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip5:
+	CMPQ    CX, $0x02
+	JNE     skip8
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done10
+	PCALIGN $0x40
+
+loop9:
+	VMOVUPS   (SI), Y0
+	VMOVUPS   (DI), Y1
+	VMOVUPS   (BX), Y1
+	VPCMPGTQ  Y0, Y1, Y2
+	VBLENDVPD Y2, Y1, Y0, Y0
+	VMOVUPS   Y0, (DX)
+	ADDQ      $0x00000020, DX
+	ADDQ      $0x00000020, BX
+	ADDQ      $0x00000020, SI
+	ADDQ      $0x00000020, DI
+	SUBQ      $+4, AX
+	JGE       loop9
+
+done10:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip8:
+	MOVQ    $+3, CX
+	CMPQ    CX, $0x03
+	JNE     skip11
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS   (BX), Y0
+	VPCMPGTQ  (SI), Y0, Y0
+	VMOVUPS   (SI), Y1
+	VBLENDVPD Y0, (BX), Y1, Y0
+	VMOVUPS   Y0, (DX)
+	ADDQ      $0x00000020, DX
+	ADDQ      $0x00000020, BX
+	ADDQ      $0x00000020, SI
+	SUBQ      $+4, AX
+	JGE       loop12
+
+done13:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip11:
+done1:
+	MOVQ $+1, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsIntMaxAVX512(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX512F
+TEXT ·rowsIntMaxAVX512(SB), NOSPLIT, $0-128
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z0
+	MOVQ         job+8(FP), CX
+	MOVQ         to_base+16(FP), DX
+	MOVQ         from_base+40(FP), BX
+	MOVQ         x_base+64(FP), SI
+	MOVQ         y_base+88(FP), DI
+	CMPQ         CX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), CX
+	SUBQ         $+8, CX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $0x00000040, DX
+	SUBQ         $+8, CX
+	JGE          loop3
+
+done4:
+	ADDQ $+8, CX
+	JMP  done1
+
+skip2:
+	CMPQ    CX, $0x01
+	JNE     skip5
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VMOVUPS (BX), Z1
+	VPMAXSQ Z0, Z1, Z0
+	VMOVUPS Z0, (DX)
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, SI
+	ADDQ    $0x00000040, DI
+	SUBQ    $+8, AX
+	JGE     loop6
+
+done7:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip5:
+	CMPQ    CX, $0x02
+	JNE     skip8
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done10
+	PCALIGN $0x40
+
+loop9:
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VMOVUPS (BX), Z1
+	VPMAXSQ Z0, Z1, Z0
+	VMOVUPS Z0, (DX)
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, SI
+	ADDQ    $0x00000040, DI
+	SUBQ    $+8, AX
+	JGE     loop9
+
+done10:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip8:
+	MOVQ    $+3, CX
+	CMPQ    CX, $0x03
+	JNE     skip11
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS (BX), Z0
+	VPMAXSQ (SI), Z0, Z0
+	VMOVUPS Z0, (DX)
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, SI
+	SUBQ    $+8, AX
+	JGE     loop12
+
+done13:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip11:
+done1:
+	MOVQ $+1, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsIntMinAVX2(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX2
+TEXT ·rowsIntMinAVX2(SB), NOSPLIT, $0-128
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Y0
+	VPBROADCASTQ Tile_Params+16(AX), Y0
+	MOVQ         job+8(FP), CX
+	MOVQ         to_base+16(FP), DX
+	MOVQ         from_base+40(FP), BX
+	MOVQ         x_base+64(FP), SI
+	MOVQ         y_base+88(FP), DI
+	CMPQ         CX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), CX
+	SUBQ         $+4, CX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VPBROADCASTQ Tile_Params+32(AX), Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $0x00000020, DX
+	SUBQ         $+4, CX
+	JGE          loop3
+
+done4:
+	ADDQ $+4, CX
+	JMP  done1
+
+skip2:
+	CMPQ    CX, $0x01
+	JNE     skip5
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	VMOVUPS   (SI), Y0
+	VMOVUPS   (DI), Y1
+	VMOVUPS   (BX), Y1
+	VPCMPGTQ  Y1, Y0, Y2
+	VBLENDVPD Y2, Y1, Y0, Y0
+	VMOVUPS   Y0, (DX)
+	ADDQ      $0x00000020, DX
+	ADDQ      $0x00000020, BX
+	ADDQ      $0x00000020, SI
+	ADDQ      $0x00000020, DI
+	SUBQ      $+4, AX
+	JGE       loop6
+
+done7:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip5:
+	CMPQ    CX, $0x02
+	JNE     skip8
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done10
+	PCALIGN $0x40
+
+loop9:
+	VMOVUPS   (SI), Y0
+	VMOVUPS   (DI), Y1
+	VMOVUPS   (BX), Y1
+	VPCMPGTQ  Y1, Y0, Y2
+	VBLENDVPD Y2, Y1, Y0, Y0
+	VMOVUPS   Y0, (DX)
+	ADDQ      $0x00000020, DX
+	ADDQ      $0x00000020, BX
+	ADDQ      $0x00000020, SI
+	ADDQ      $0x00000020, DI
+	SUBQ      $+4, AX
+	JGE       loop9
+
+done10:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip8:
+	MOVQ    $+3, CX
+	CMPQ    CX, $0x03
+	JNE     skip11
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS   (SI), Y0
+	VPCMPGTQ  (BX), Y0, Y0
+	VMOVUPS   (SI), Y1
+	VBLENDVPD Y0, (BX), Y1, Y0
+	VMOVUPS   Y0, (DX)
+	ADDQ      $0x00000020, DX
+	ADDQ      $0x00000020, BX
+	ADDQ      $0x00000020, SI
+	SUBQ      $+4, AX
+	JGE       loop12
+
+done13:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip11:
+done1:
+	MOVQ $+1, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsIntMinAVX512(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX512F
+TEXT ·rowsIntMinAVX512(SB), NOSPLIT, $0-128
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Z0
+	VPBROADCASTQ Tile_Params+16(AX), Z0
+	MOVQ         job+8(FP), CX
+	MOVQ         to_base+16(FP), DX
+	MOVQ         from_base+40(FP), BX
+	MOVQ         x_base+64(FP), SI
+	MOVQ         y_base+88(FP), DI
+	CMPQ         CX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), CX
+	SUBQ         $+8, CX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VPBROADCASTQ Tile_Params+32(AX), Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $0x00000040, DX
+	SUBQ         $+8, CX
+	JGE          loop3
+
+done4:
+	ADDQ $+8, CX
+	JMP  done1
+
+skip2:
+	CMPQ    CX, $0x01
+	JNE     skip5
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VMOVUPS (BX), Z1
+	VPMINSQ Z0, Z1, Z0
+	VMOVUPS Z0, (DX)
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, SI
+	ADDQ    $0x00000040, DI
+	SUBQ    $+8, AX
+	JGE     loop6
+
+done7:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip5:
+	CMPQ    CX, $0x02
+	JNE     skip8
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done10
+	PCALIGN $0x40
+
+loop9:
+	VMOVUPS (SI), Z0
+	VMOVUPS (DI), Z1
+	VMOVUPS (BX), Z1
+	VPMINSQ Z0, Z1, Z0
+	VMOVUPS Z0, (DX)
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, SI
+	ADDQ    $0x00000040, DI
+	SUBQ    $+8, AX
+	JGE     loop9
+
+done10:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip8:
+	MOVQ    $+3, CX
+	CMPQ    CX, $0x03
+	JNE     skip11
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS (BX), Z0
+	VPMINSQ (SI), Z0, Z0
+	VMOVUPS Z0, (DX)
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000040, BX
+	ADDQ    $0x00000040, SI
+	SUBQ    $+8, AX
+	JGE     loop12
+
+done13:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip11:
+done1:
+	MOVQ $+1, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsMaxAVX2(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX2
+TEXT ·rowsMaxAVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table19<>+0(SB), Y0
+	VMOVUPS      table20<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	VMOVUPS      table23<>+0(SB), Y3
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	MOVQ         job+8(FP), AX
+	MOVQ         to_base+16(FP), CX
+	MOVQ         from_base+40(FP), DX
+	MOVQ         x_base+64(FP), BX
+	MOVQ         y_base+88(FP), SI
+	CMPQ         AX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+4, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Y2, Y0
+	VMOVUPS Y1, Y3
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y3, 32(CX)
+	ADDQ    $0x00000040, CX
+	SUBQ    $+4, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip2:
+	CMPQ    AX, $0x01
+	JNE     skip5
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	VMOVUPS   (BX), Y0
+	VMOVUPS   (SI), Y1
+	VMOVUPS   (DX), Y1
+	VMOVUPS   32(DX), Y2
+	VCMPPD    $0x07, Y0, Y0, Y4
+	VCMPPD    $0x1d, Y2, Y0, Y5
+	VBLENDVPD Y5, Y0, Y2, Y0
+	VANDPS    Y3, Y4, Y2
+	VADDPD    Y2, Y1, Y1
+	VMOVUPS   Y1, (CX)
+	VMOVUPS   Y0, 32(CX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000040, DX
+	ADDQ      $0x00000020, BX
+	ADDQ      $0x00000020, SI
+	SUBQ      $+4, AX
+	JGE       loop6
+
+done7:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip5:
+	CMPQ    AX, $0x02
+	JNE     skip8
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done10
+	PCALIGN $0x40
+
+loop9:
+	VMOVUPS (BX), Y0
+	VMOVUPS (SI), Y1
+	VMOVUPS (DX), Y1
+	VMOVUPS 32(DX), Y2
+	VCMPPD  $0x07, Y0, Y0, Y4
+	VMAXPD  Y2, Y0, Y0
+	VANDPS  Y3, Y4, Y2
+	VADDPD  Y2, Y1, Y1
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y0, 32(CX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, SI
+	SUBQ    $+4, AX
+	JGE     loop9
+
+done10:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip8:
+	MOVQ    $+3, AX
+	CMPQ    AX, $0x03
+	JNE     skip11
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS   (DX), Y1
+	VADDPD    (BX), Y1, Y1
+	VCMPPD    $0x11, Y4, Y1, Y1
+	VMOVUPS   32(DX), Y2
+	VMAXPD    32(BX), Y2, Y2
+	VBLENDVPD Y1, Y0, Y2, Y1
+	VMOVUPS   Y1, (CX)
+	ADDQ      $0x00000020, CX
+	ADDQ      $0x00000040, DX
+	ADDQ      $0x00000040, BX
+	SUBQ      $+4, AX
+	JGE       loop12
+
+done13:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip11:
+done1:
+	MOVQ $+2, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsMaxAVX512(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX512F
+TEXT ·rowsMaxAVX512(SB), NOSPLIT, $0-128
+	VBROADCASTSD table32<>+0(SB), Z0
+	VBROADCASTSD table33<>+0(SB), Z1
+	VBROADCASTSD table36<>+0(SB), Z2
+	VBROADCASTSD table3<>+0(SB), Z3
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	MOVQ         job+8(FP), AX
+	MOVQ         to_base+16(FP), CX
+	MOVQ         from_base+40(FP), DX
+	MOVQ         x_base+64(FP), BX
+	MOVQ         y_base+88(FP), SI
+	CMPQ         AX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+8, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Z3, Z0
+	VMOVUPS Z1, Z2
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z2, 64(CX)
+	ADDQ    $0x00000080, CX
+	SUBQ    $+8, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip2:
+	CMPQ    AX, $0x01
+	JNE     skip5
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	VMOVUPS   (BX), Z0
+	VMOVUPS   (SI), Z1
+	VMOVUPS   (DX), Z1
+	VMOVUPS   64(DX), Z4
+	VCMPPD    $0x07, Z0, Z0, K1
+	VCMPPD    $0x1d, Z4, Z0, K2
+	VPBLENDMQ Z0, Z4, K2, Z0
+	VMOVUPS   Z3, Z4
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VADDPD    Z4, Z1, Z1
+	VMOVUPS   Z1, (CX)
+	VMOVUPS   Z0, 64(CX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000040, BX
+	ADDQ      $0x00000040, SI
+	SUBQ      $+8, AX
+	JGE       loop6
+
+done7:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip5:
+	CMPQ    AX, $0x02
+	JNE     skip8
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done10
+	PCALIGN $0x40
+
+loop9:
+	VMOVUPS   (BX), Z0
+	VMOVUPS   (SI), Z1
+	VMOVUPS   (DX), Z1
+	VMOVUPS   64(DX), Z4
+	VCMPPD    $0x07, Z0, Z0, K1
+	VMAXPD    Z4, Z0, Z0
+	VMOVUPS   Z3, Z4
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VADDPD    Z4, Z1, Z1
+	VMOVUPS   Z1, (CX)
+	VMOVUPS   Z0, 64(CX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000040, BX
+	ADDQ      $0x00000040, SI
+	SUBQ      $+8, AX
+	JGE       loop9
+
+done10:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip8:
+	MOVQ    $+3, AX
+	CMPQ    AX, $0x03
+	JNE     skip11
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS   (DX), Z1
+	VADDPD    (BX), Z1, Z1
+	VCMPPD    $0x11, Z4, Z1, K1
+	VMOVUPS   64(DX), Z1
+	VMAXPD    64(BX), Z1, Z1
+	VPBLENDMQ Z0, Z1, K1, Z1
+	VMOVUPS   Z1, (CX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000080, BX
+	SUBQ      $+8, AX
+	JGE       loop12
+
+done13:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip11:
+done1:
+	MOVQ $+2, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsMinAVX2(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX2
+TEXT ·rowsMinAVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table19<>+0(SB), Y0
+	VMOVUPS      table2<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	VMOVUPS      table23<>+0(SB), Y3
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	MOVQ         job+8(FP), AX
+	MOVQ         to_base+16(FP), CX
+	MOVQ         from_base+40(FP), DX
+	MOVQ         x_base+64(FP), BX
+	MOVQ         y_base+88(FP), SI
+	CMPQ         AX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+4, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Y2, Y0
+	VMOVUPS Y1, Y3
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y3, 32(CX)
+	ADDQ    $0x00000040, CX
+	SUBQ    $+4, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip2:
+	CMPQ    AX, $0x01
+	JNE     skip5
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	VMOVUPS   (BX), Y0
+	VMOVUPS   (SI), Y1
+	VMOVUPS   (DX), Y1
+	VMOVUPS   32(DX), Y2
+	VCMPPD    $0x07, Y0, Y0, Y4
+	VCMPPD    $0x1d, Y0, Y2, Y5
+	VBLENDVPD Y5, Y0, Y2, Y0
+	VANDPS    Y3, Y4, Y2
+	VADDPD    Y2, Y1, Y1
+	VMOVUPS   Y1, (CX)
+	VMOVUPS   Y0, 32(CX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000040, DX
+	ADDQ      $0x00000020, BX
+	ADDQ      $0x00000020, SI
+	SUBQ      $+4, AX
+	JGE       loop6
+
+done7:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip5:
+	CMPQ    AX, $0x02
+	JNE     skip8
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done10
+	PCALIGN $0x40
+
+loop9:
+	VMOVUPS (BX), Y0
+	VMOVUPS (SI), Y1
+	VMOVUPS (DX), Y1
+	VMOVUPS 32(DX), Y2
+	VCMPPD  $0x07, Y0, Y0, Y4
+	VMINPD  Y2, Y0, Y0
+	VANDPS  Y3, Y4, Y2
+	VADDPD  Y2, Y1, Y1
+	VMOVUPS Y1, (CX)
+	VMOVUPS Y0, 32(CX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, SI
+	SUBQ    $+4, AX
+	JGE     loop9
+
+done10:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip8:
+	MOVQ    $+3, AX
+	CMPQ    AX, $0x03
+	JNE     skip11
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS   (DX), Y1
+	VADDPD    (BX), Y1, Y1
+	VCMPPD    $0x11, Y4, Y1, Y1
+	VMOVUPS   32(DX), Y2
+	VMINPD    32(BX), Y2, Y2
+	VBLENDVPD Y1, Y0, Y2, Y1
+	VMOVUPS   Y1, (CX)
+	ADDQ      $0x00000020, CX
+	ADDQ      $0x00000040, DX
+	ADDQ      $0x00000040, BX
+	SUBQ      $+4, AX
+	JGE       loop12
+
+done13:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip11:
+done1:
+	MOVQ $+2, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsMinAVX512(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX512F
+TEXT ·rowsMinAVX512(SB), NOSPLIT, $0-128
+	VBROADCASTSD table32<>+0(SB), Z0
+	VBROADCASTSD table5<>+0(SB), Z1
+	VBROADCASTSD table36<>+0(SB), Z2
+	VBROADCASTSD table3<>+0(SB), Z3
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	MOVQ         job+8(FP), AX
+	MOVQ         to_base+16(FP), CX
+	MOVQ         from_base+40(FP), DX
+	MOVQ         x_base+64(FP), BX
+	MOVQ         y_base+88(FP), SI
+	CMPQ         AX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+8, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Z3, Z0
+	VMOVUPS Z1, Z2
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z2, 64(CX)
+	ADDQ    $0x00000080, CX
+	SUBQ    $+8, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip2:
+	CMPQ    AX, $0x01
+	JNE     skip5
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	VMOVUPS   (BX), Z0
+	VMOVUPS   (SI), Z1
+	VMOVUPS   (DX), Z1
+	VMOVUPS   64(DX), Z4
+	VCMPPD    $0x07, Z0, Z0, K1
+	VCMPPD    $0x1d, Z0, Z4, K2
+	VPBLENDMQ Z0, Z4, K2, Z0
+	VMOVUPS   Z3, Z4
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VADDPD    Z4, Z1, Z1
+	VMOVUPS   Z1, (CX)
+	VMOVUPS   Z0, 64(CX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000040, BX
+	ADDQ      $0x00000040, SI
+	SUBQ      $+8, AX
+	JGE       loop6
+
+done7:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip5:
+	CMPQ    AX, $0x02
+	JNE     skip8
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done10
+	PCALIGN $0x40
+
+loop9:
+	VMOVUPS   (BX), Z0
+	VMOVUPS   (SI), Z1
+	VMOVUPS   (DX), Z1
+	VMOVUPS   64(DX), Z4
+	VCMPPD    $0x07, Z0, Z0, K1
+	VMINPD    Z4, Z0, Z0
+	VMOVUPS   Z3, Z4
+	VPBLENDMQ Z2, Z4, K1, Z4
+	VADDPD    Z4, Z1, Z1
+	VMOVUPS   Z1, (CX)
+	VMOVUPS   Z0, 64(CX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000040, BX
+	ADDQ      $0x00000040, SI
+	SUBQ      $+8, AX
+	JGE       loop9
+
+done10:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip8:
+	MOVQ    $+3, AX
+	CMPQ    AX, $0x03
+	JNE     skip11
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS   (DX), Z1
+	VADDPD    (BX), Z1, Z1
+	VCMPPD    $0x11, Z4, Z1, K1
+	VMOVUPS   64(DX), Z1
+	VMINPD    64(BX), Z1, Z1
+	VPBLENDMQ Z0, Z1, K1, Z1
+	VMOVUPS   Z1, (CX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000080, BX
+	SUBQ      $+8, AX
+	JGE       loop12
+
+done13:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip11:
+done1:
+	MOVQ $+2, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsSumAVX2(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX2
+TEXT ·rowsSumAVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table19<>+0(SB), Y0
+	VMOVUPS      table23<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Y3
+	VPBROADCASTQ Tile_Params+16(AX), Y4
+	MOVQ         job+8(FP), AX
+	MOVQ         to_base+16(FP), CX
+	MOVQ         from_base+40(FP), DX
+	MOVQ         x_base+64(FP), BX
+	MOVQ         y_base+88(FP), SI
+	CMPQ         AX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+4, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Y2, Y0
+	VMOVUPS Y2, Y1
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	ADDQ    $0x00000040, CX
+	SUBQ    $+4, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip2:
+	CMPQ    AX, $0x01
+	JNE     skip5
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	VMOVUPS (BX), Y0
+	VMOVUPS (SI), Y2
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VCMPPD  $0x07, Y0, Y0, Y4
+	VANDPS  Y0, Y4, Y0
+	VADDPD  Y0, Y3, Y0
+	VANDPS  Y1, Y4, Y3
+	VADDPD  Y3, Y2, Y2
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y0, 32(CX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, SI
+	SUBQ    $+4, AX
+	JGE     loop6
+
+done7:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip5:
+	CMPQ    AX, $0x02
+	JNE     skip8
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done10
+	PCALIGN $0x40
+
+loop9:
+	VMOVUPS (BX), Y0
+	VMOVUPS (SI), Y2
+	VMOVUPS (DX), Y2
+	VMOVUPS 32(DX), Y3
+	VCMPPD  $0x07, Y0, Y0, Y4
+	VANDPS  Y0, Y4, Y0
+	VADDPD  Y0, Y3, Y0
+	VANDPS  Y1, Y4, Y3
+	VADDPD  Y3, Y2, Y2
+	VMOVUPS Y2, (CX)
+	VMOVUPS Y0, 32(CX)
+	ADDQ    $0x00000040, CX
+	ADDQ    $0x00000040, DX
+	ADDQ    $0x00000020, BX
+	ADDQ    $0x00000020, SI
+	SUBQ    $+4, AX
+	JGE     loop9
+
+done10:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip8:
+	MOVQ    $+3, AX
+	CMPQ    AX, $0x03
+	JNE     skip11
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS   (DX), Y1
+	VADDPD    (BX), Y1, Y1
+	VMOVUPS   32(BX), Y2
+	VADDPD    32(DX), Y2, Y2
+	VCMPPD    $0x03, Y2, Y2, Y4
+	VCMPPD    $0x11, Y3, Y1, Y1
+	VORPS     Y4, Y1, Y1
+	VBLENDVPD Y1, Y0, Y2, Y1
+	VMOVUPS   Y1, (CX)
+	ADDQ      $0x00000020, CX
+	ADDQ      $0x00000040, DX
+	ADDQ      $0x00000040, BX
+	SUBQ      $+4, AX
+	JGE       loop12
+
+done13:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip11:
+done1:
+	MOVQ $+2, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsSumAVX512(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX512F
+TEXT ·rowsSumAVX512(SB), NOSPLIT, $0-128
+	VBROADCASTSD table32<>+0(SB), Z0
+	VBROADCASTSD table36<>+0(SB), Z1
+	VBROADCASTSD table3<>+0(SB), Z2
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	MOVQ         job+8(FP), AX
+	MOVQ         to_base+16(FP), CX
+	MOVQ         from_base+40(FP), DX
+	MOVQ         x_base+64(FP), BX
+	MOVQ         y_base+88(FP), SI
+	CMPQ         AX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+8, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Z2, Z0
+	VMOVUPS Z2, Z1
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	ADDQ    $0x00000080, CX
+	SUBQ    $+8, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip2:
+	CMPQ    AX, $0x01
+	JNE     skip5
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	VMOVUPS   (BX), Z0
+	VMOVUPS   (SI), Z3
+	VMOVUPS   (DX), Z3
+	VMOVUPS   64(DX), Z4
+	VCMPPD    $0x07, Z0, Z0, K1
+	VMOVUPS   Z2, Z5
+	VPBLENDMQ Z0, Z5, K1, Z0
+	VADDPD    Z0, Z4, Z0
+	VMOVUPS   Z2, Z4
+	VPBLENDMQ Z1, Z4, K1, Z4
+	VADDPD    Z4, Z3, Z3
+	VMOVUPS   Z3, (CX)
+	VMOVUPS   Z0, 64(CX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000040, BX
+	ADDQ      $0x00000040, SI
+	SUBQ      $+8, AX
+	JGE       loop6
+
+done7:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip5:
+	CMPQ    AX, $0x02
+	JNE     skip8
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done10
+	PCALIGN $0x40
+
+loop9:
+	VMOVUPS   (BX), Z0
+	VMOVUPS   (SI), Z3
+	VMOVUPS   (DX), Z3
+	VMOVUPS   64(DX), Z4
+	VCMPPD    $0x07, Z0, Z0, K1
+	VMOVUPS   Z2, Z5
+	VPBLENDMQ Z0, Z5, K1, Z0
+	VADDPD    Z0, Z4, Z0
+	VMOVUPS   Z2, Z4
+	VPBLENDMQ Z1, Z4, K1, Z4
+	VADDPD    Z4, Z3, Z3
+	VMOVUPS   Z3, (CX)
+	VMOVUPS   Z0, 64(CX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000040, BX
+	ADDQ      $0x00000040, SI
+	SUBQ      $+8, AX
+	JGE       loop9
+
+done10:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip8:
+	MOVQ    $+3, AX
+	CMPQ    AX, $0x03
+	JNE     skip11
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS   (DX), Z1
+	VADDPD    (BX), Z1, Z1
+	VMOVUPS   64(BX), Z2
+	VADDPD    64(DX), Z2, Z2
+	VCMPPD    $0x03, Z2, Z2, K1
+	VCMPPD    $0x11, Z3, Z1, K2
+	KORW      K1, K2, K1
+	VPBLENDMQ Z0, Z2, K1, Z1
+	VMOVUPS   Z1, (CX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000080, DX
+	ADDQ      $0x00000080, BX
+	SUBQ      $+8, AX
+	JGE       loop12
+
+done13:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip11:
+done1:
+	MOVQ $+2, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsVarAVX2(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX2, FMA3
+TEXT ·rowsVarAVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table23<>+0(SB), Y0
+	VMOVUPS      table19<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Y3
+	VPBROADCASTQ Tile_Params+16(AX), Y4
+	MOVQ         job+8(FP), CX
+	MOVQ         to_base+16(FP), DX
+	MOVQ         from_base+40(FP), BX
+	MOVQ         x_base+64(FP), SI
+	MOVQ         y_base+88(FP), DI
+	CMPQ         CX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+4, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Y2, Y0
+	VMOVUPS Y2, Y1
+	VMOVUPS Y2, Y3
+	VMOVUPS Y2, Y4
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y3, 64(DX)
+	VMOVUPS Y4, 96(DX)
+	ADDQ    $0x00000080, DX
+	SUBQ    $+4, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip2:
+	CMPQ    CX, $0x01
+	JNE     skip5
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	VMOVUPS     (SI), Y1
+	VMOVUPS     (DI), Y3
+	VMOVUPS     (BX), Y3
+	VMOVUPS     32(BX), Y4
+	VMOVUPS     64(BX), Y5
+	VMOVUPS     96(BX), Y6
+	VCMPPD      $0x07, Y1, Y1, Y7
+	VCMPPD      $0x00, Y2, Y3, Y8
+	VBLENDVPD   Y8, Y1, Y4, Y4
+	VSUBPD      Y4, Y1, Y1
+	VANDPS      Y1, Y7, Y1
+	VADDPD      Y1, Y5, Y5
+	VFMADD231PD Y1, Y1, Y6
+	VANDPS      Y0, Y7, Y1
+	VADDPD      Y1, Y3, Y1
+	VMOVUPS     Y1, (DX)
+	VMOVUPS     Y4, 32(DX)
+	VMOVUPS     Y5, 64(DX)
+	VMOVUPS     Y6, 96(DX)
+	ADDQ        $0x00000080, DX
+	ADDQ        $0x00000080, BX
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, DI
+	SUBQ        $+4, AX
+	JGE         loop6
+
+done7:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip5:
+	CMPQ    CX, $0x02
+	JNE     skip8
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done10
+	PCALIGN $0x40
+
+loop9:
+	VMOVUPS     (SI), Y1
+	VMOVUPS     (DI), Y3
+	VMOVUPS     (BX), Y3
+	VMOVUPS     32(BX), Y4
+	VMOVUPS     64(BX), Y5
+	VMOVUPS     96(BX), Y6
+	VCMPPD      $0x07, Y1, Y1, Y7
+	VCMPPD      $0x00, Y2, Y3, Y8
+	VBLENDVPD   Y8, Y1, Y4, Y4
+	VSUBPD      Y4, Y1, Y1
+	VANDPS      Y1, Y7, Y1
+	VADDPD      Y1, Y5, Y5
+	VFMADD231PD Y1, Y1, Y6
+	VANDPS      Y0, Y7, Y1
+	VADDPD      Y1, Y3, Y1
+	VMOVUPS     Y1, (DX)
+	VMOVUPS     Y4, 32(DX)
+	VMOVUPS     Y5, 64(DX)
+	VMOVUPS     Y6, 96(DX)
+	ADDQ        $0x00000080, DX
+	ADDQ        $0x00000080, BX
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, DI
+	SUBQ        $+4, AX
+	JGE         loop9
+
+done10:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip8:
+	CMPQ    CX, $0x04
+	JNE     skip11
+	MOVQ    lanes+112(FP), CX
+	SUBQ    $+4, CX
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS      64(SI), Y0
+	VADDPD       64(BX), Y0, Y0
+	VMOVUPS      96(SI), Y4
+	VADDPD       96(BX), Y4, Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y0, Y0, Y0
+	VSUBPD       Y0, Y4, Y0
+	VMOVUPS      Y2, Y4
+	VMAXPD       Y0, Y4, Y0
+	VPBROADCASTQ Tile_Params+56(AX), Y4
+	VMULPD       Y4, Y0, Y4
+	VPBROADCASTQ Tile_Params+48(AX), Y5
+	VFMADD231PD  Y5, Y0, Y4
+	VCMPPD       $0x03, Y4, Y4, Y0
+	VBLENDVPD    Y0, Y1, Y4, Y0
+	VMOVUPS      (BX), Y4
+	VADDPD       (SI), Y4, Y4
+	VCMPPD       $0x12, Y3, Y4, Y4
+	VBLENDVPD    Y4, Y1, Y0, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, SI
+	SUBQ         $+4, CX
+	JGE          loop12
+
+done13:
+	ADDQ $+4, CX
+	JMP  done1
+
+skip11:
+	MOVQ $+3, CX
+	CMPQ CX, $0x03
+	JNE  skip14
+	MOVQ lanes+112(FP), CX
+	SUBQ $+4, CX
+	JLT  done16
+
+loop15:
+	VMOVUPS      (BX), Y0
+	VADDPD       (SI), Y0, Y0
+	VMOVUPS      (BX), Y4
+	VMULPD       (SI), Y4, Y4
+	VCMPPD       $0x1e, Y2, Y4, Y4
+	VMOVUPS      32(BX), Y5
+	VSUBPD       32(SI), Y5, Y5
+	VANDPS       Y5, Y4, Y4
+	VMOVUPS      64(BX), Y5
+	VFMADD231PD  (BX), Y4, Y5
+	VADDPD       64(SI), Y5, Y6
+	VMOVUPS      96(SI), Y7
+	VADDPD       96(BX), Y7, Y7
+	VADDPD       64(BX), Y5, Y5
+	VFMADD231PD  Y4, Y5, Y7
+	VMULPD       Y7, Y0, Y4
+	VMULPD       Y6, Y6, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMOVUPS      Y2, Y5
+	VMAXPD       Y4, Y5, Y4
+	VPBROADCASTQ Tile_Params+8(AX), Y5
+	VSUBPD       Y5, Y0, Y5
+	VMULPD       Y5, Y0, Y5
+	VDIVPD       Y5, Y4, Y4
+	VCMPPD       $0x03, Y4, Y4, Y5
+	VCMPPD       $0x11, Y3, Y0, Y0
+	VORPS        Y5, Y0, Y0
+	VBLENDVPD    Y0, Y1, Y4, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, SI
+	SUBQ         $+4, CX
+	JGE          loop15
+
+done16:
+	ADDQ $+4, CX
+	JMP  done1
+
+skip14:
+done1:
+	MOVQ $+4, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsVarAVX512(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX512F
+TEXT ·rowsVarAVX512(SB), NOSPLIT, $0-128
+	VBROADCASTSD table36<>+0(SB), Z0
+	VBROADCASTSD table32<>+0(SB), Z1
+	VBROADCASTSD table3<>+0(SB), Z2
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	MOVQ         job+8(FP), CX
+	MOVQ         to_base+16(FP), DX
+	MOVQ         from_base+40(FP), BX
+	MOVQ         x_base+64(FP), SI
+	MOVQ         y_base+88(FP), DI
+	CMPQ         CX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+8, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Z2, Z0
+	VMOVUPS Z2, Z1
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z0, (DX)
+	VMOVUPS Z1, 64(DX)
+	VMOVUPS Z3, 128(DX)
+	VMOVUPS Z4, 192(DX)
+	ADDQ    $0x00000100, DX
+	SUBQ    $+8, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip2:
+	CMPQ CX, $0x01
+	JNE  skip5
+	MOVQ lanes+112(FP), AX
+	SUBQ $+8, AX
+	JLT  done7
+
+loop6:
+	VMOVUPS     (SI), Z1
+	VMOVUPS     (DI), Z3
+	VMOVUPS     (BX), Z3
+	VMOVUPS     64(BX), Z4
+	VMOVUPS     128(BX), Z5
+	VMOVUPS     192(BX), Z6
+	VCMPPD      $0x07, Z1, Z1, K1
+	VCMPPD      $0x00, Z2, Z3, K2
+	VPBLENDMQ   Z1, Z4, K2, Z4
+	VSUBPD      Z4, Z1, Z1
+	VMOVUPS     Z2, Z7
+	VPBLENDMQ   Z1, Z7, K1, Z1
+	VADDPD      Z1, Z5, Z5
+	VFMADD231PD Z1, Z1, Z6
+	VMOVUPS     Z2, Z1
+	VPBLENDMQ   Z0, Z1, K1, Z1
+	VADDPD      Z1, Z3, Z1
+	VMOVUPS     Z1, (DX)
+	VMOVUPS     Z4, 64(DX)
+	VMOVUPS     Z5, 128(DX)
+	VMOVUPS     Z6, 192(DX)
+	ADDQ        $0x00000100, DX
+	ADDQ        $0x00000100, BX
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, DI
+	SUBQ        $+8, AX
+	JGE         loop6
+
+done7:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip5:
+	CMPQ CX, $0x02
+	JNE  skip8
+	MOVQ lanes+112(FP), AX
+	SUBQ $+8, AX
+	JLT  done10
+
+loop9:
+	VMOVUPS     (SI), Z1
+	VMOVUPS     (DI), Z3
+	VMOVUPS     (BX), Z3
+	VMOVUPS     64(BX), Z4
+	VMOVUPS     128(BX), Z5
+	VMOVUPS     192(BX), Z6
+	VCMPPD      $0x07, Z1, Z1, K1
+	VCMPPD      $0x00, Z2, Z3, K2
+	VPBLENDMQ   Z1, Z4, K2, Z4
+	VSUBPD      Z4, Z1, Z1
+	VMOVUPS     Z2, Z7
+	VPBLENDMQ   Z1, Z7, K1, Z1
+	VADDPD      Z1, Z5, Z5
+	VFMADD231PD Z1, Z1, Z6
+	VMOVUPS     Z2, Z1
+	VPBLENDMQ   Z0, Z1, K1, Z1
+	VADDPD      Z1, Z3, Z1
+	VMOVUPS     Z1, (DX)
+	VMOVUPS     Z4, 64(DX)
+	VMOVUPS     Z5, 128(DX)
+	VMOVUPS     Z6, 192(DX)
+	ADDQ        $0x00000100, DX
+	ADDQ        $0x00000100, BX
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, DI
+	SUBQ        $+8, AX
+	JGE         loop9
+
+done10:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip8:
+	CMPQ    CX, $0x04
+	JNE     skip11
+	MOVQ    lanes+112(FP), CX
+	SUBQ    $+8, CX
+	JLT     done13
+	PCALIGN $0x40
+
+loop12:
+	VMOVUPS      128(SI), Z0
+	VADDPD       128(BX), Z0, Z0
+	VMOVUPS      192(SI), Z4
+	VADDPD       192(BX), Z4, Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z0, Z0, Z0
+	VSUBPD       Z0, Z4, Z0
+	VMOVUPS      Z2, Z4
+	VMAXPD       Z0, Z4, Z0
+	VPBROADCASTQ Tile_Params+56(AX), Z4
+	VMULPD       Z4, Z0, Z4
+	VPBROADCASTQ Tile_Params+48(AX), Z5
+	VFMADD231PD  Z5, Z0, Z4
+	VCMPPD       $0x03, Z4, Z4, K1
+	VPBLENDMQ    Z1, Z4, K1, Z0
+	VMOVUPS      (BX), Z4
+	VADDPD       (SI), Z4, Z4
+	VCMPPD       $0x12, Z3, Z4, K1
+	VPBLENDMQ    Z1, Z0, K1, Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	SUBQ         $+8, CX
+	JGE          loop12
+
+done13:
+	ADDQ $+8, CX
+	JMP  done1
+
+skip11:
+	MOVQ $+3, CX
+	CMPQ CX, $0x03
+	JNE  skip14
+	MOVQ lanes+112(FP), CX
+	SUBQ $+8, CX
+	JLT  done16
+
+loop15:
+	VMOVUPS      (BX), Z0
+	VADDPD       (SI), Z0, Z0
+	VMOVUPS      (BX), Z4
+	VMULPD       (SI), Z4, Z4
+	VCMPPD       $0x1e, Z2, Z4, K1
+	VMOVUPS      64(BX), Z4
+	VSUBPD       64(SI), Z4, Z4
+	VMOVUPS      Z2, Z5
+	VPBLENDMQ    Z4, Z5, K1, Z4
+	VMOVUPS      128(BX), Z5
+	VFMADD231PD  (BX), Z4, Z5
+	VADDPD       128(SI), Z5, Z6
+	VMOVUPS      192(SI), Z7
+	VADDPD       192(BX), Z7, Z7
+	VADDPD       128(BX), Z5, Z5
+	VFMADD231PD  Z4, Z5, Z7
+	VMULPD       Z7, Z0, Z4
+	VMULPD       Z6, Z6, Z5
+	VSUBPD       Z5, Z4, Z4
+	VMOVUPS      Z2, Z5
+	VMAXPD       Z4, Z5, Z4
+	VPBROADCASTQ Tile_Params+8(AX), Z5
+	VSUBPD       Z5, Z0, Z5
+	VMULPD       Z5, Z0, Z5
+	VDIVPD       Z5, Z4, Z4
+	VCMPPD       $0x03, Z4, Z4, K1
+	VCMPPD       $0x11, Z3, Z0, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z1, Z4, K1, Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	SUBQ         $+8, CX
+	JGE          loop15
+
+done16:
+	ADDQ $+8, CX
+	JMP  done1
+
+skip14:
+done1:
+	MOVQ $+4, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsStdAVX2(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX2, FMA3
+TEXT ·rowsStdAVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table23<>+0(SB), Y0
+	VMOVUPS      table19<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Y3
+	VPBROADCASTQ Tile_Params+16(AX), Y4
+	MOVQ         job+8(FP), CX
+	MOVQ         to_base+16(FP), DX
+	MOVQ         from_base+40(FP), BX
+	MOVQ         x_base+64(FP), SI
+	MOVQ         y_base+88(FP), DI
+	CMPQ         CX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+4, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Y2, Y0
+	VMOVUPS Y2, Y1
+	VMOVUPS Y2, Y3
+	VMOVUPS Y2, Y4
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y3, 64(DX)
+	VMOVUPS Y4, 96(DX)
+	ADDQ    $0x00000080, DX
+	SUBQ    $+4, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip2:
+	CMPQ    CX, $0x01
+	JNE     skip5
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done7
+	PCALIGN $0x40
+
+loop6:
+	VMOVUPS     (SI), Y1
+	VMOVUPS     (DI), Y3
+	VMOVUPS     (BX), Y3
+	VMOVUPS     32(BX), Y4
+	VMOVUPS     64(BX), Y5
+	VMOVUPS     96(BX), Y6
+	VCMPPD      $0x07, Y1, Y1, Y7
+	VCMPPD      $0x00, Y2, Y3, Y8
+	VBLENDVPD   Y8, Y1, Y4, Y4
+	VSUBPD      Y4, Y1, Y1
+	VANDPS      Y1, Y7, Y1
+	VADDPD      Y1, Y5, Y5
+	VFMADD231PD Y1, Y1, Y6
+	VANDPS      Y0, Y7, Y1
+	VADDPD      Y1, Y3, Y1
+	VMOVUPS     Y1, (DX)
+	VMOVUPS     Y4, 32(DX)
+	VMOVUPS     Y5, 64(DX)
+	VMOVUPS     Y6, 96(DX)
+	ADDQ        $0x00000080, DX
+	ADDQ        $0x00000080, BX
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, DI
+	SUBQ        $+4, AX
+	JGE         loop6
+
+done7:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip5:
+	CMPQ    CX, $0x02
+	JNE     skip8
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done10
+	PCALIGN $0x40
+
+loop9:
+	VMOVUPS     (SI), Y1
+	VMOVUPS     (DI), Y3
+	VMOVUPS     (BX), Y3
+	VMOVUPS     32(BX), Y4
+	VMOVUPS     64(BX), Y5
+	VMOVUPS     96(BX), Y6
+	VCMPPD      $0x07, Y1, Y1, Y7
+	VCMPPD      $0x00, Y2, Y3, Y8
+	VBLENDVPD   Y8, Y1, Y4, Y4
+	VSUBPD      Y4, Y1, Y1
+	VANDPS      Y1, Y7, Y1
+	VADDPD      Y1, Y5, Y5
+	VFMADD231PD Y1, Y1, Y6
+	VANDPS      Y0, Y7, Y1
+	VADDPD      Y1, Y3, Y1
+	VMOVUPS     Y1, (DX)
+	VMOVUPS     Y4, 32(DX)
+	VMOVUPS     Y5, 64(DX)
+	VMOVUPS     Y6, 96(DX)
+	ADDQ        $0x00000080, DX
+	ADDQ        $0x00000080, BX
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, DI
+	SUBQ        $+4, AX
+	JGE         loop9
+
+done10:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip8:
+	CMPQ CX, $0x04
+	JNE  skip11
+	MOVQ lanes+112(FP), CX
+	SUBQ $+4, CX
+	JLT  done13
+
+loop12:
+	VMOVUPS      64(SI), Y0
+	VADDPD       64(BX), Y0, Y0
+	VMOVUPS      96(SI), Y4
+	VADDPD       96(BX), Y4, Y4
+	VMULPD       Y4, Y3, Y4
+	VMULPD       Y0, Y0, Y0
+	VSUBPD       Y0, Y4, Y0
+	VMOVUPS      Y2, Y4
+	VMAXPD       Y0, Y4, Y0
+	VPBROADCASTQ Tile_Params+56(AX), Y4
+	VMULPD       Y4, Y0, Y4
+	VPBROADCASTQ Tile_Params+48(AX), Y5
+	VFMADD231PD  Y5, Y0, Y4
+	VCMPPD       $0x03, Y4, Y4, Y0
+	VBLENDVPD    Y0, Y1, Y4, Y0
+	VSQRTPD      Y0, Y0
+	VMOVUPS      (BX), Y4
+	VADDPD       (SI), Y4, Y4
+	VCMPPD       $0x12, Y3, Y4, Y4
+	VBLENDVPD    Y4, Y1, Y0, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, SI
+	SUBQ         $+4, CX
+	JGE          loop12
+
+done13:
+	ADDQ $+4, CX
+	JMP  done1
+
+skip11:
+	MOVQ $+3, CX
+	CMPQ CX, $0x03
+	JNE  skip14
+	MOVQ lanes+112(FP), CX
+	SUBQ $+4, CX
+	JLT  done16
+
+loop15:
+	VMOVUPS      (BX), Y0
+	VADDPD       (SI), Y0, Y0
+	VMOVUPS      (BX), Y4
+	VMULPD       (SI), Y4, Y4
+	VCMPPD       $0x1e, Y2, Y4, Y4
+	VMOVUPS      32(BX), Y5
+	VSUBPD       32(SI), Y5, Y5
+	VANDPS       Y5, Y4, Y4
+	VMOVUPS      64(BX), Y5
+	VFMADD231PD  (BX), Y4, Y5
+	VADDPD       64(SI), Y5, Y6
+	VMOVUPS      96(SI), Y7
+	VADDPD       96(BX), Y7, Y7
+	VADDPD       64(BX), Y5, Y5
+	VFMADD231PD  Y4, Y5, Y7
+	VMULPD       Y7, Y0, Y4
+	VMULPD       Y6, Y6, Y5
+	VSUBPD       Y5, Y4, Y4
+	VMOVUPS      Y2, Y5
+	VMAXPD       Y4, Y5, Y4
+	VPBROADCASTQ Tile_Params+8(AX), Y5
+	VSUBPD       Y5, Y0, Y5
+	VMULPD       Y5, Y0, Y5
+	VDIVPD       Y5, Y4, Y4
+	VCMPPD       $0x03, Y4, Y4, Y5
+	VCMPPD       $0x11, Y3, Y0, Y0
+	VORPS        Y5, Y0, Y0
+	VBLENDVPD    Y0, Y1, Y4, Y0
+	VSQRTPD      Y0, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000080, BX
+	ADDQ         $0x00000080, SI
+	SUBQ         $+4, CX
+	JGE          loop15
+
+done16:
+	ADDQ $+4, CX
+	JMP  done1
+
+skip14:
+done1:
+	MOVQ $+4, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsStdAVX512(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX512F
+TEXT ·rowsStdAVX512(SB), NOSPLIT, $0-128
+	VBROADCASTSD table36<>+0(SB), Z0
+	VBROADCASTSD table32<>+0(SB), Z1
+	VBROADCASTSD table3<>+0(SB), Z2
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	MOVQ         job+8(FP), CX
+	MOVQ         to_base+16(FP), DX
+	MOVQ         from_base+40(FP), BX
+	MOVQ         x_base+64(FP), SI
+	MOVQ         y_base+88(FP), DI
+	CMPQ         CX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+8, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Z2, Z0
+	VMOVUPS Z2, Z1
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z0, (DX)
+	VMOVUPS Z1, 64(DX)
+	VMOVUPS Z3, 128(DX)
+	VMOVUPS Z4, 192(DX)
+	ADDQ    $0x00000100, DX
+	SUBQ    $+8, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip2:
+	CMPQ CX, $0x01
+	JNE  skip5
+	MOVQ lanes+112(FP), AX
+	SUBQ $+8, AX
+	JLT  done7
+
+loop6:
+	VMOVUPS     (SI), Z1
+	VMOVUPS     (DI), Z3
+	VMOVUPS     (BX), Z3
+	VMOVUPS     64(BX), Z4
+	VMOVUPS     128(BX), Z5
+	VMOVUPS     192(BX), Z6
+	VCMPPD      $0x07, Z1, Z1, K1
+	VCMPPD      $0x00, Z2, Z3, K2
+	VPBLENDMQ   Z1, Z4, K2, Z4
+	VSUBPD      Z4, Z1, Z1
+	VMOVUPS     Z2, Z7
+	VPBLENDMQ   Z1, Z7, K1, Z1
+	VADDPD      Z1, Z5, Z5
+	VFMADD231PD Z1, Z1, Z6
+	VMOVUPS     Z2, Z1
+	VPBLENDMQ   Z0, Z1, K1, Z1
+	VADDPD      Z1, Z3, Z1
+	VMOVUPS     Z1, (DX)
+	VMOVUPS     Z4, 64(DX)
+	VMOVUPS     Z5, 128(DX)
+	VMOVUPS     Z6, 192(DX)
+	ADDQ        $0x00000100, DX
+	ADDQ        $0x00000100, BX
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, DI
+	SUBQ        $+8, AX
+	JGE         loop6
+
+done7:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip5:
+	CMPQ CX, $0x02
+	JNE  skip8
+	MOVQ lanes+112(FP), AX
+	SUBQ $+8, AX
+	JLT  done10
+
+loop9:
+	VMOVUPS     (SI), Z1
+	VMOVUPS     (DI), Z3
+	VMOVUPS     (BX), Z3
+	VMOVUPS     64(BX), Z4
+	VMOVUPS     128(BX), Z5
+	VMOVUPS     192(BX), Z6
+	VCMPPD      $0x07, Z1, Z1, K1
+	VCMPPD      $0x00, Z2, Z3, K2
+	VPBLENDMQ   Z1, Z4, K2, Z4
+	VSUBPD      Z4, Z1, Z1
+	VMOVUPS     Z2, Z7
+	VPBLENDMQ   Z1, Z7, K1, Z1
+	VADDPD      Z1, Z5, Z5
+	VFMADD231PD Z1, Z1, Z6
+	VMOVUPS     Z2, Z1
+	VPBLENDMQ   Z0, Z1, K1, Z1
+	VADDPD      Z1, Z3, Z1
+	VMOVUPS     Z1, (DX)
+	VMOVUPS     Z4, 64(DX)
+	VMOVUPS     Z5, 128(DX)
+	VMOVUPS     Z6, 192(DX)
+	ADDQ        $0x00000100, DX
+	ADDQ        $0x00000100, BX
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, DI
+	SUBQ        $+8, AX
+	JGE         loop9
+
+done10:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip8:
+	CMPQ CX, $0x04
+	JNE  skip11
+	MOVQ lanes+112(FP), CX
+	SUBQ $+8, CX
+	JLT  done13
+
+loop12:
+	VMOVUPS      128(SI), Z0
+	VADDPD       128(BX), Z0, Z0
+	VMOVUPS      192(SI), Z4
+	VADDPD       192(BX), Z4, Z4
+	VMULPD       Z4, Z3, Z4
+	VMULPD       Z0, Z0, Z0
+	VSUBPD       Z0, Z4, Z0
+	VMOVUPS      Z2, Z4
+	VMAXPD       Z0, Z4, Z0
+	VPBROADCASTQ Tile_Params+56(AX), Z4
+	VMULPD       Z4, Z0, Z4
+	VPBROADCASTQ Tile_Params+48(AX), Z5
+	VFMADD231PD  Z5, Z0, Z4
+	VCMPPD       $0x03, Z4, Z4, K1
+	VPBLENDMQ    Z1, Z4, K1, Z0
+	VSQRTPD      Z0, Z0
+	VMOVUPS      (BX), Z4
+	VADDPD       (SI), Z4, Z4
+	VCMPPD       $0x12, Z3, Z4, K1
+	VPBLENDMQ    Z1, Z0, K1, Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	SUBQ         $+8, CX
+	JGE          loop12
+
+done13:
+	ADDQ $+8, CX
+	JMP  done1
+
+skip11:
+	MOVQ $+3, CX
+	CMPQ CX, $0x03
+	JNE  skip14
+	MOVQ lanes+112(FP), CX
+	SUBQ $+8, CX
+	JLT  done16
+
+loop15:
+	VMOVUPS      (BX), Z0
+	VADDPD       (SI), Z0, Z0
+	VMOVUPS      (BX), Z4
+	VMULPD       (SI), Z4, Z4
+	VCMPPD       $0x1e, Z2, Z4, K1
+	VMOVUPS      64(BX), Z4
+	VSUBPD       64(SI), Z4, Z4
+	VMOVUPS      Z2, Z5
+	VPBLENDMQ    Z4, Z5, K1, Z4
+	VMOVUPS      128(BX), Z5
+	VFMADD231PD  (BX), Z4, Z5
+	VADDPD       128(SI), Z5, Z6
+	VMOVUPS      192(SI), Z7
+	VADDPD       192(BX), Z7, Z7
+	VADDPD       128(BX), Z5, Z5
+	VFMADD231PD  Z4, Z5, Z7
+	VMULPD       Z7, Z0, Z4
+	VMULPD       Z6, Z6, Z5
+	VSUBPD       Z5, Z4, Z4
+	VMOVUPS      Z2, Z5
+	VMAXPD       Z4, Z5, Z4
+	VPBROADCASTQ Tile_Params+8(AX), Z5
+	VSUBPD       Z5, Z0, Z5
+	VMULPD       Z5, Z0, Z5
+	VDIVPD       Z5, Z4, Z4
+	VCMPPD       $0x03, Z4, Z4, K1
+	VCMPPD       $0x11, Z3, Z0, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z1, Z4, K1, Z0
+	VSQRTPD      Z0, Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	SUBQ         $+8, CX
+	JGE          loop15
+
+done16:
+	ADDQ $+8, CX
+	JMP  done1
+
+skip14:
+done1:
+	MOVQ $+4, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsCovAVX2(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX2, FMA3
+TEXT ·rowsCovAVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table23<>+0(SB), Y0
+	VMOVUPS      table19<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Y3
+	VPBROADCASTQ Tile_Params+16(AX), Y4
+	MOVQ         job+8(FP), CX
+	MOVQ         to_base+16(FP), DX
+	MOVQ         from_base+40(FP), BX
+	MOVQ         x_base+64(FP), SI
+	MOVQ         y_base+88(FP), DI
+	CMPQ         CX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+4, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Y2, Y0
+	VMOVUPS Y2, Y1
+	VMOVUPS Y2, Y3
+	VMOVUPS Y2, Y4
+	VMOVUPS Y2, Y5
+	VMOVUPS Y2, Y6
+	VMOVUPS Y2, Y7
+	VMOVUPS Y2, Y8
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y3, 64(DX)
+	VMOVUPS Y4, 96(DX)
+	VMOVUPS Y5, 128(DX)
+	VMOVUPS Y6, 160(DX)
+	VMOVUPS Y7, 192(DX)
+	VMOVUPS Y8, 224(DX)
+	ADDQ    $0x00000100, DX
+	SUBQ    $+4, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip2:
+	CMPQ CX, $0x01
+	JNE  skip5
+	MOVQ lanes+112(FP), AX
+	SUBQ $+4, AX
+	JLT  done7
+
+loop6:
+	VMOVUPS     (SI), Y1
+	VMOVUPS     (DI), Y3
+	VMOVUPS     (BX), Y4
+	VMOVUPS     32(BX), Y5
+	VMOVUPS     64(BX), Y6
+	VMOVUPS     96(BX), Y7
+	VMOVUPS     128(BX), Y8
+	VMOVUPS     160(BX), Y9
+	VMOVUPS     192(BX), Y10
+	VMOVUPS     224(BX), Y11
+	VCMPPD      $0x07, Y1, Y1, Y12
+	VCMPPD      $0x07, Y3, Y3, Y13
+	VANDPS      Y13, Y12, Y12
+	VCMPPD      $0x00, Y2, Y4, Y13
+	VBLENDVPD   Y13, Y1, Y5, Y5
+	VSUBPD      Y5, Y1, Y1
+	VANDPS      Y1, Y12, Y1
+	VADDPD      Y1, Y6, Y6
+	VFMADD231PD Y1, Y1, Y7
+	VCMPPD      $0x00, Y2, Y4, Y13
+	VBLENDVPD   Y13, Y3, Y8, Y8
+	VSUBPD      Y8, Y3, Y3
+	VANDPS      Y3, Y12, Y3
+	VADDPD      Y3, Y9, Y9
+	VFMADD231PD Y3, Y3, Y10
+	VFMADD231PD Y3, Y1, Y11
+	VANDPS      Y0, Y12, Y1
+	VADDPD      Y1, Y4, Y1
+	VMOVUPS     Y1, (DX)
+	VMOVUPS     Y5, 32(DX)
+	VMOVUPS     Y6, 64(DX)
+	VMOVUPS     Y7, 96(DX)
+	VMOVUPS     Y8, 128(DX)
+	VMOVUPS     Y9, 160(DX)
+	VMOVUPS     Y10, 192(DX)
+	VMOVUPS     Y11, 224(DX)
+	ADDQ        $0x00000100, DX
+	ADDQ        $0x00000100, BX
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, DI
+	SUBQ        $+4, AX
+	JGE         loop6
+
+done7:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip5:
+	CMPQ CX, $0x02
+	JNE  skip8
+	MOVQ lanes+112(FP), AX
+	SUBQ $+4, AX
+	JLT  done10
+
+loop9:
+	VMOVUPS     (SI), Y1
+	VMOVUPS     (DI), Y3
+	VMOVUPS     (BX), Y4
+	VMOVUPS     32(BX), Y5
+	VMOVUPS     64(BX), Y6
+	VMOVUPS     96(BX), Y7
+	VMOVUPS     128(BX), Y8
+	VMOVUPS     160(BX), Y9
+	VMOVUPS     192(BX), Y10
+	VMOVUPS     224(BX), Y11
+	VCMPPD      $0x07, Y1, Y1, Y12
+	VCMPPD      $0x07, Y3, Y3, Y13
+	VANDPS      Y13, Y12, Y12
+	VCMPPD      $0x00, Y2, Y4, Y13
+	VBLENDVPD   Y13, Y1, Y5, Y5
+	VSUBPD      Y5, Y1, Y1
+	VANDPS      Y1, Y12, Y1
+	VADDPD      Y1, Y6, Y6
+	VFMADD231PD Y1, Y1, Y7
+	VCMPPD      $0x00, Y2, Y4, Y13
+	VBLENDVPD   Y13, Y3, Y8, Y8
+	VSUBPD      Y8, Y3, Y3
+	VANDPS      Y3, Y12, Y3
+	VADDPD      Y3, Y9, Y9
+	VFMADD231PD Y3, Y3, Y10
+	VFMADD231PD Y3, Y1, Y11
+	VANDPS      Y0, Y12, Y1
+	VADDPD      Y1, Y4, Y1
+	VMOVUPS     Y1, (DX)
+	VMOVUPS     Y5, 32(DX)
+	VMOVUPS     Y6, 64(DX)
+	VMOVUPS     Y7, 96(DX)
+	VMOVUPS     Y8, 128(DX)
+	VMOVUPS     Y9, 160(DX)
+	VMOVUPS     Y10, 192(DX)
+	VMOVUPS     Y11, 224(DX)
+	ADDQ        $0x00000100, DX
+	ADDQ        $0x00000100, BX
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, DI
+	SUBQ        $+4, AX
+	JGE         loop9
+
+done10:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip8:
+	CMPQ CX, $0x04
+	JNE  skip11
+	MOVQ lanes+112(FP), CX
+	SUBQ $+4, CX
+	JLT  done13
+
+loop12:
+	VMOVUPS      64(SI), Y0
+	VADDPD       64(BX), Y0, Y0
+	VMOVUPS      96(SI), Y4
+	VADDPD       96(BX), Y4, Y4
+	VMOVUPS      160(SI), Y4
+	VADDPD       160(BX), Y4, Y4
+	VMOVUPS      192(SI), Y5
+	VADDPD       192(BX), Y5, Y5
+	VMOVUPS      224(SI), Y5
+	VADDPD       224(BX), Y5, Y5
+	VMULPD       Y5, Y3, Y5
+	VMULPD       Y4, Y0, Y6
+	VSUBPD       Y6, Y5, Y5
+	VPBROADCASTQ Tile_Params+56(AX), Y6
+	VMULPD       Y6, Y5, Y6
+	VPBROADCASTQ Tile_Params+48(AX), Y7
+	VFMADD231PD  Y7, Y5, Y6
+	VMULPD       Y2, Y0, Y0
+	VMULPD       Y2, Y4, Y4
+	VADDPD       Y4, Y0, Y0
+	VADDPD       Y0, Y6, Y0
+	VCMPPD       $0x03, Y0, Y0, Y4
+	VBLENDVPD    Y4, Y1, Y0, Y0
+	VMOVUPS      (BX), Y4
+	VADDPD       (SI), Y4, Y4
+	VCMPPD       $0x12, Y3, Y4, Y4
+	VBLENDVPD    Y4, Y1, Y0, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	SUBQ         $+4, CX
+	JGE          loop12
+
+done13:
+	ADDQ $+4, CX
+	JMP  done1
+
+skip11:
+	MOVQ $+3, CX
+	CMPQ CX, $0x03
+	JNE  skip14
+	MOVQ lanes+112(FP), CX
+	SUBQ $+4, CX
+	JLT  done16
+
+loop15:
+	VMOVUPS      (BX), Y0
+	VADDPD       (SI), Y0, Y0
+	VMOVUPS      (BX), Y4
+	VMULPD       (SI), Y4, Y4
+	VCMPPD       $0x1e, Y2, Y4, Y4
+	VMOVUPS      32(BX), Y5
+	VSUBPD       32(SI), Y5, Y5
+	VANDPS       Y5, Y4, Y4
+	VMOVUPS      64(BX), Y5
+	VFMADD231PD  (BX), Y4, Y5
+	VADDPD       64(SI), Y5, Y6
+	VMOVUPS      96(SI), Y7
+	VADDPD       96(BX), Y7, Y7
+	VADDPD       64(BX), Y5, Y8
+	VFMADD231PD  Y4, Y8, Y7
+	VMOVUPS      (BX), Y7
+	VMULPD       (SI), Y7, Y7
+	VCMPPD       $0x1e, Y2, Y7, Y7
+	VMOVUPS      128(BX), Y8
+	VSUBPD       128(SI), Y8, Y8
+	VANDPS       Y8, Y7, Y7
+	VMOVUPS      160(BX), Y8
+	VFMADD231PD  (BX), Y7, Y8
+	VADDPD       160(SI), Y8, Y9
+	VMOVUPS      192(SI), Y10
+	VADDPD       192(BX), Y10, Y10
+	VADDPD       160(BX), Y8, Y8
+	VFMADD231PD  Y7, Y8, Y10
+	VMOVUPS      224(SI), Y8
+	VADDPD       224(BX), Y8, Y8
+	VFMADD231PD  160(BX), Y4, Y8
+	VFMADD231PD  Y5, Y7, Y8
+	VMULPD       Y8, Y0, Y4
+	VMULPD       Y9, Y6, Y5
+	VSUBPD       Y5, Y4, Y4
+	VPBROADCASTQ Tile_Params+8(AX), Y5
+	VSUBPD       Y5, Y0, Y5
+	VMULPD       Y5, Y0, Y5
+	VDIVPD       Y5, Y4, Y4
+	VMULPD       Y2, Y6, Y5
+	VMULPD       Y2, Y9, Y6
+	VADDPD       Y6, Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VCMPPD       $0x03, Y4, Y4, Y5
+	VCMPPD       $0x11, Y3, Y0, Y0
+	VORPS        Y5, Y0, Y0
+	VBLENDVPD    Y0, Y1, Y4, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x00000100, SI
+	SUBQ         $+4, CX
+	JGE          loop15
+
+done16:
+	ADDQ $+4, CX
+	JMP  done1
+
+skip14:
+done1:
+	MOVQ $+8, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsCovAVX512(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX512F
+TEXT ·rowsCovAVX512(SB), NOSPLIT, $0-128
+	VBROADCASTSD table36<>+0(SB), Z0
+	VBROADCASTSD table32<>+0(SB), Z1
+	VBROADCASTSD table3<>+0(SB), Z2
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Z3
+	VPBROADCASTQ Tile_Params+16(AX), Z4
+	MOVQ         job+8(FP), CX
+	MOVQ         to_base+16(FP), DX
+	MOVQ         from_base+40(FP), BX
+	MOVQ         x_base+64(FP), SI
+	MOVQ         y_base+88(FP), DI
+	CMPQ         CX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+8, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Z2, Z0
+	VMOVUPS Z2, Z1
+	VMOVUPS Z2, Z3
+	VMOVUPS Z2, Z4
+	VMOVUPS Z2, Z5
+	VMOVUPS Z2, Z6
+	VMOVUPS Z2, Z7
+	VMOVUPS Z2, Z8
+	VMOVUPS Z0, (DX)
+	VMOVUPS Z1, 64(DX)
+	VMOVUPS Z3, 128(DX)
+	VMOVUPS Z4, 192(DX)
+	VMOVUPS Z5, 256(DX)
+	VMOVUPS Z6, 320(DX)
+	VMOVUPS Z7, 384(DX)
+	VMOVUPS Z8, 448(DX)
+	ADDQ    $0x00000200, DX
+	SUBQ    $+8, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip2:
+	CMPQ CX, $0x01
+	JNE  skip5
+	MOVQ lanes+112(FP), AX
+	SUBQ $+8, AX
+	JLT  done7
+
+loop6:
+	VMOVUPS     (SI), Z1
+	VMOVUPS     (DI), Z3
+	VMOVUPS     (BX), Z4
+	VMOVUPS     64(BX), Z5
+	VMOVUPS     128(BX), Z6
+	VMOVUPS     192(BX), Z7
+	VMOVUPS     256(BX), Z8
+	VMOVUPS     320(BX), Z9
+	VMOVUPS     384(BX), Z10
+	VMOVUPS     448(BX), Z11
+	VCMPPD      $0x07, Z1, Z1, K1
+	VCMPPD      $0x07, Z3, Z3, K2
+	KANDW       K2, K1, K1
+	VCMPPD      $0x00, Z2, Z4, K2
+	VPBLENDMQ   Z1, Z5, K2, Z5
+	VSUBPD      Z5, Z1, Z1
+	VMOVUPS     Z2, Z12
+	VPBLENDMQ   Z1, Z12, K1, Z1
+	VADDPD      Z1, Z6, Z6
+	VFMADD231PD Z1, Z1, Z7
+	VCMPPD      $0x00, Z2, Z4, K2
+	VPBLENDMQ   Z3, Z8, K2, Z8
+	VSUBPD      Z8, Z3, Z3
+	VMOVUPS     Z2, Z12
+	VPBLENDMQ   Z3, Z12, K1, Z3
+	VADDPD      Z3, Z9, Z9
+	VFMADD231PD Z3, Z3, Z10
+	VFMADD231PD Z3, Z1, Z11
+	VMOVUPS     Z2, Z1
+	VPBLENDMQ   Z0, Z1, K1, Z1
+	VADDPD      Z1, Z4, Z1
+	VMOVUPS     Z1, (DX)
+	VMOVUPS     Z5, 64(DX)
+	VMOVUPS     Z6, 128(DX)
+	VMOVUPS     Z7, 192(DX)
+	VMOVUPS     Z8, 256(DX)
+	VMOVUPS     Z9, 320(DX)
+	VMOVUPS     Z10, 384(DX)
+	VMOVUPS     Z11, 448(DX)
+	ADDQ        $0x00000200, DX
+	ADDQ        $0x00000200, BX
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, DI
+	SUBQ        $+8, AX
+	JGE         loop6
+
+done7:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip5:
+	CMPQ CX, $0x02
+	JNE  skip8
+	MOVQ lanes+112(FP), AX
+	SUBQ $+8, AX
+	JLT  done10
+
+loop9:
+	VMOVUPS     (SI), Z1
+	VMOVUPS     (DI), Z3
+	VMOVUPS     (BX), Z4
+	VMOVUPS     64(BX), Z5
+	VMOVUPS     128(BX), Z6
+	VMOVUPS     192(BX), Z7
+	VMOVUPS     256(BX), Z8
+	VMOVUPS     320(BX), Z9
+	VMOVUPS     384(BX), Z10
+	VMOVUPS     448(BX), Z11
+	VCMPPD      $0x07, Z1, Z1, K1
+	VCMPPD      $0x07, Z3, Z3, K2
+	KANDW       K2, K1, K1
+	VCMPPD      $0x00, Z2, Z4, K2
+	VPBLENDMQ   Z1, Z5, K2, Z5
+	VSUBPD      Z5, Z1, Z1
+	VMOVUPS     Z2, Z12
+	VPBLENDMQ   Z1, Z12, K1, Z1
+	VADDPD      Z1, Z6, Z6
+	VFMADD231PD Z1, Z1, Z7
+	VCMPPD      $0x00, Z2, Z4, K2
+	VPBLENDMQ   Z3, Z8, K2, Z8
+	VSUBPD      Z8, Z3, Z3
+	VMOVUPS     Z2, Z12
+	VPBLENDMQ   Z3, Z12, K1, Z3
+	VADDPD      Z3, Z9, Z9
+	VFMADD231PD Z3, Z3, Z10
+	VFMADD231PD Z3, Z1, Z11
+	VMOVUPS     Z2, Z1
+	VPBLENDMQ   Z0, Z1, K1, Z1
+	VADDPD      Z1, Z4, Z1
+	VMOVUPS     Z1, (DX)
+	VMOVUPS     Z5, 64(DX)
+	VMOVUPS     Z6, 128(DX)
+	VMOVUPS     Z7, 192(DX)
+	VMOVUPS     Z8, 256(DX)
+	VMOVUPS     Z9, 320(DX)
+	VMOVUPS     Z10, 384(DX)
+	VMOVUPS     Z11, 448(DX)
+	ADDQ        $0x00000200, DX
+	ADDQ        $0x00000200, BX
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, DI
+	SUBQ        $+8, AX
+	JGE         loop9
+
+done10:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip8:
+	CMPQ CX, $0x04
+	JNE  skip11
+	MOVQ lanes+112(FP), CX
+	SUBQ $+8, CX
+	JLT  done13
+
+loop12:
+	VMOVUPS      128(SI), Z0
+	VADDPD       128(BX), Z0, Z0
+	VMOVUPS      192(SI), Z4
+	VADDPD       192(BX), Z4, Z4
+	VMOVUPS      320(SI), Z4
+	VADDPD       320(BX), Z4, Z4
+	VMOVUPS      384(SI), Z5
+	VADDPD       384(BX), Z5, Z5
+	VMOVUPS      448(SI), Z5
+	VADDPD       448(BX), Z5, Z5
+	VMULPD       Z5, Z3, Z5
+	VMULPD       Z4, Z0, Z6
+	VSUBPD       Z6, Z5, Z5
+	VPBROADCASTQ Tile_Params+56(AX), Z6
+	VMULPD       Z6, Z5, Z6
+	VPBROADCASTQ Tile_Params+48(AX), Z7
+	VFMADD231PD  Z7, Z5, Z6
+	VMULPD       Z2, Z0, Z0
+	VMULPD       Z2, Z4, Z4
+	VADDPD       Z4, Z0, Z0
+	VADDPD       Z0, Z6, Z0
+	VCMPPD       $0x03, Z0, Z0, K1
+	VPBLENDMQ    Z1, Z0, K1, Z0
+	VMOVUPS      (BX), Z4
+	VADDPD       (SI), Z4, Z4
+	VCMPPD       $0x12, Z3, Z4, K1
+	VPBLENDMQ    Z1, Z0, K1, Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000200, BX
+	ADDQ         $0x00000200, SI
+	SUBQ         $+8, CX
+	JGE          loop12
+
+done13:
+	ADDQ $+8, CX
+	JMP  done1
+
+skip11:
+	MOVQ $+3, CX
+	CMPQ CX, $0x03
+	JNE  skip14
+	MOVQ lanes+112(FP), CX
+	SUBQ $+8, CX
+	JLT  done16
+
+loop15:
+	VMOVUPS      (BX), Z0
+	VADDPD       (SI), Z0, Z0
+	VMOVUPS      (BX), Z4
+	VMULPD       (SI), Z4, Z4
+	VCMPPD       $0x1e, Z2, Z4, K1
+	VMOVUPS      64(BX), Z4
+	VSUBPD       64(SI), Z4, Z4
+	VMOVUPS      Z2, Z5
+	VPBLENDMQ    Z4, Z5, K1, Z4
+	VMOVUPS      128(BX), Z5
+	VFMADD231PD  (BX), Z4, Z5
+	VADDPD       128(SI), Z5, Z6
+	VMOVUPS      192(SI), Z7
+	VADDPD       192(BX), Z7, Z7
+	VADDPD       128(BX), Z5, Z8
+	VFMADD231PD  Z4, Z8, Z7
+	VMOVUPS      (BX), Z7
+	VMULPD       (SI), Z7, Z7
+	VCMPPD       $0x1e, Z2, Z7, K1
+	VMOVUPS      256(BX), Z7
+	VSUBPD       256(SI), Z7, Z7
+	VMOVUPS      Z2, Z8
+	VPBLENDMQ    Z7, Z8, K1, Z7
+	VMOVUPS      320(BX), Z8
+	VFMADD231PD  (BX), Z7, Z8
+	VADDPD       320(SI), Z8, Z9
+	VMOVUPS      384(SI), Z10
+	VADDPD       384(BX), Z10, Z10
+	VADDPD       320(BX), Z8, Z8
+	VFMADD231PD  Z7, Z8, Z10
+	VMOVUPS      448(SI), Z8
+	VADDPD       448(BX), Z8, Z8
+	VFMADD231PD  320(BX), Z4, Z8
+	VFMADD231PD  Z5, Z7, Z8
+	VMULPD       Z8, Z0, Z4
+	VMULPD       Z9, Z6, Z5
+	VSUBPD       Z5, Z4, Z4
+	VPBROADCASTQ Tile_Params+8(AX), Z5
+	VSUBPD       Z5, Z0, Z5
+	VMULPD       Z5, Z0, Z5
+	VDIVPD       Z5, Z4, Z4
+	VMULPD       Z2, Z6, Z5
+	VMULPD       Z2, Z9, Z6
+	VADDPD       Z6, Z5, Z5
+	VADDPD       Z5, Z4, Z4
+	VCMPPD       $0x03, Z4, Z4, K1
+	VCMPPD       $0x11, Z3, Z0, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z1, Z4, K1, Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000200, BX
+	ADDQ         $0x00000200, SI
+	SUBQ         $+8, CX
+	JGE          loop15
+
+done16:
+	ADDQ $+8, CX
+	JMP  done1
+
+skip14:
+done1:
+	MOVQ $+8, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsCorrAVX2(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX2, FMA3
+TEXT ·rowsCorrAVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table19<>+0(SB), Y0
+	VMOVUPS      table23<>+0(SB), Y1
+	VMOVUPS      table0<>+0(SB), Y2
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Y3
+	VPBROADCASTQ Tile_Params+16(AX), Y4
+	MOVQ         job+8(FP), AX
+	MOVQ         to_base+16(FP), CX
+	MOVQ         from_base+40(FP), DX
+	MOVQ         x_base+64(FP), BX
+	MOVQ         y_base+88(FP), SI
+	CMPQ         AX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+4, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Y2, Y0
+	VMOVUPS Y2, Y1
+	VMOVUPS Y2, Y3
+	VMOVUPS Y2, Y4
+	VMOVUPS Y2, Y5
+	VMOVUPS Y2, Y6
+	VMOVUPS Y2, Y7
+	VMOVUPS Y2, Y8
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y3, 64(CX)
+	VMOVUPS Y4, 96(CX)
+	VMOVUPS Y5, 128(CX)
+	VMOVUPS Y6, 160(CX)
+	VMOVUPS Y7, 192(CX)
+	VMOVUPS Y8, 224(CX)
+	ADDQ    $0x00000100, CX
+	SUBQ    $+4, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip2:
+	CMPQ AX, $0x01
+	JNE  skip5
+	MOVQ lanes+112(FP), AX
+	SUBQ $+4, AX
+	JLT  done7
+
+loop6:
+	VMOVUPS     (BX), Y0
+	VMOVUPS     (SI), Y3
+	VMOVUPS     (DX), Y4
+	VMOVUPS     32(DX), Y5
+	VMOVUPS     64(DX), Y6
+	VMOVUPS     96(DX), Y7
+	VMOVUPS     128(DX), Y8
+	VMOVUPS     160(DX), Y9
+	VMOVUPS     192(DX), Y10
+	VMOVUPS     224(DX), Y11
+	VCMPPD      $0x07, Y0, Y0, Y12
+	VCMPPD      $0x07, Y3, Y3, Y13
+	VANDPS      Y13, Y12, Y12
+	VCMPPD      $0x00, Y2, Y4, Y13
+	VBLENDVPD   Y13, Y0, Y5, Y5
+	VSUBPD      Y5, Y0, Y0
+	VANDPS      Y0, Y12, Y0
+	VADDPD      Y0, Y6, Y6
+	VFMADD231PD Y0, Y0, Y7
+	VCMPPD      $0x00, Y2, Y4, Y13
+	VBLENDVPD   Y13, Y3, Y8, Y8
+	VSUBPD      Y8, Y3, Y3
+	VANDPS      Y3, Y12, Y3
+	VADDPD      Y3, Y9, Y9
+	VFMADD231PD Y3, Y3, Y10
+	VFMADD231PD Y3, Y0, Y11
+	VANDPS      Y1, Y12, Y0
+	VADDPD      Y0, Y4, Y0
+	VMOVUPS     Y0, (CX)
+	VMOVUPS     Y5, 32(CX)
+	VMOVUPS     Y6, 64(CX)
+	VMOVUPS     Y7, 96(CX)
+	VMOVUPS     Y8, 128(CX)
+	VMOVUPS     Y9, 160(CX)
+	VMOVUPS     Y10, 192(CX)
+	VMOVUPS     Y11, 224(CX)
+	ADDQ        $0x00000100, CX
+	ADDQ        $0x00000100, DX
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, SI
+	SUBQ        $+4, AX
+	JGE         loop6
+
+done7:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip5:
+	CMPQ AX, $0x02
+	JNE  skip8
+	MOVQ lanes+112(FP), AX
+	SUBQ $+4, AX
+	JLT  done10
+
+loop9:
+	VMOVUPS     (BX), Y0
+	VMOVUPS     (SI), Y3
+	VMOVUPS     (DX), Y4
+	VMOVUPS     32(DX), Y5
+	VMOVUPS     64(DX), Y6
+	VMOVUPS     96(DX), Y7
+	VMOVUPS     128(DX), Y8
+	VMOVUPS     160(DX), Y9
+	VMOVUPS     192(DX), Y10
+	VMOVUPS     224(DX), Y11
+	VCMPPD      $0x07, Y0, Y0, Y12
+	VCMPPD      $0x07, Y3, Y3, Y13
+	VANDPS      Y13, Y12, Y12
+	VCMPPD      $0x00, Y2, Y4, Y13
+	VBLENDVPD   Y13, Y0, Y5, Y5
+	VSUBPD      Y5, Y0, Y0
+	VANDPS      Y0, Y12, Y0
+	VADDPD      Y0, Y6, Y6
+	VFMADD231PD Y0, Y0, Y7
+	VCMPPD      $0x00, Y2, Y4, Y13
+	VBLENDVPD   Y13, Y3, Y8, Y8
+	VSUBPD      Y8, Y3, Y3
+	VANDPS      Y3, Y12, Y3
+	VADDPD      Y3, Y9, Y9
+	VFMADD231PD Y3, Y3, Y10
+	VFMADD231PD Y3, Y0, Y11
+	VANDPS      Y1, Y12, Y0
+	VADDPD      Y0, Y4, Y0
+	VMOVUPS     Y0, (CX)
+	VMOVUPS     Y5, 32(CX)
+	VMOVUPS     Y6, 64(CX)
+	VMOVUPS     Y7, 96(CX)
+	VMOVUPS     Y8, 128(CX)
+	VMOVUPS     Y9, 160(CX)
+	VMOVUPS     Y10, 192(CX)
+	VMOVUPS     Y11, 224(CX)
+	ADDQ        $0x00000100, CX
+	ADDQ        $0x00000100, DX
+	ADDQ        $0x00000020, BX
+	ADDQ        $0x00000020, SI
+	SUBQ        $+4, AX
+	JGE         loop9
+
+done10:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip8:
+	CMPQ AX, $0x04
+	JNE  skip11
+	MOVQ lanes+112(FP), AX
+	SUBQ $+4, AX
+	JLT  done13
+
+loop12:
+	VMOVUPS   64(BX), Y4
+	VADDPD    64(DX), Y4, Y4
+	VMOVUPS   96(BX), Y5
+	VADDPD    96(DX), Y5, Y5
+	VMOVUPS   160(BX), Y6
+	VADDPD    160(DX), Y6, Y6
+	VMOVUPS   192(BX), Y7
+	VADDPD    192(DX), Y7, Y7
+	VMOVUPS   224(BX), Y8
+	VADDPD    224(DX), Y8, Y8
+	VMULPD    Y8, Y3, Y8
+	VMULPD    Y6, Y4, Y9
+	VSUBPD    Y9, Y8, Y8
+	VMULPD    Y5, Y3, Y5
+	VMULPD    Y4, Y4, Y4
+	VSUBPD    Y4, Y5, Y4
+	VMOVUPS   Y2, Y5
+	VMAXPD    Y4, Y5, Y4
+	VMULPD    Y7, Y3, Y5
+	VMULPD    Y6, Y6, Y6
+	VSUBPD    Y6, Y5, Y5
+	VMOVUPS   Y2, Y6
+	VMAXPD    Y5, Y6, Y5
+	VMULPD    Y5, Y4, Y6
+	VSQRTPD   Y6, Y7
+	VCMPPD    $0x11, table37<>+0(SB), Y6, Y9
+	VCMPPD    $0x1e, table38<>+0(SB), Y6, Y6
+	VORPS     Y6, Y9, Y6
+	VMOVMSKPD Y6, SI
+	CMPL      SI, $0x00000000
+	JNE       aside14
+
+back15:
+	VDIVPD      Y7, Y8, Y4
+	VMOVUPS     Y4, Y5
+	VFMADD231PD Y2, Y4, Y5
+	VMOVUPS     table22<>+0(SB), Y4
+	VMAXPD      Y5, Y4, Y4
+	VMOVUPS     Y1, Y5
+	VMINPD      Y4, Y5, Y4
+	VCMPPD      $0x03, Y4, Y4, Y5
+	VBLENDVPD   Y5, Y0, Y4, Y4
+	VMOVUPS     (DX), Y5
+	VADDPD      (BX), Y5, Y5
+	VCMPPD      $0x12, Y3, Y5, Y5
+	VBLENDVPD   Y5, Y0, Y4, Y4
+	VMOVUPS     Y4, (CX)
+	ADDQ        $0x00000020, CX
+	ADDQ        $0x00000100, DX
+	ADDQ        $0x00000100, BX
+	SUBQ        $+4, AX
+	JGE         loop12
+
+done13:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip11:
+	MOVQ $+3, AX
+	CMPQ AX, $0x03
+	JNE  skip16
+	MOVQ lanes+112(FP), AX
+	SUBQ $+4, AX
+	JLT  done18
+
+loop17:
+	VMOVUPS     (DX), Y4
+	VADDPD      (BX), Y4, Y4
+	VMOVUPS     (DX), Y5
+	VMULPD      (BX), Y5, Y5
+	VCMPPD      $0x1e, Y2, Y5, Y5
+	VMOVUPS     32(DX), Y6
+	VSUBPD      32(BX), Y6, Y6
+	VANDPS      Y6, Y5, Y5
+	VMOVUPS     64(DX), Y6
+	VFMADD231PD (DX), Y5, Y6
+	VADDPD      64(BX), Y6, Y7
+	VMOVUPS     96(BX), Y8
+	VADDPD      96(DX), Y8, Y8
+	VADDPD      64(DX), Y6, Y9
+	VFMADD231PD Y5, Y9, Y8
+	VMOVUPS     (DX), Y9
+	VMULPD      (BX), Y9, Y9
+	VCMPPD      $0x1e, Y2, Y9, Y9
+	VMOVUPS     128(DX), Y10
+	VSUBPD      128(BX), Y10, Y10
+	VANDPS      Y10, Y9, Y9
+	VMOVUPS     160(DX), Y10
+	VFMADD231PD (DX), Y9, Y10
+	VADDPD      160(BX), Y10, Y11
+	VMOVUPS     192(BX), Y12
+	VADDPD      192(DX), Y12, Y12
+	VADDPD      160(DX), Y10, Y10
+	VFMADD231PD Y9, Y10, Y12
+	VMOVUPS     224(BX), Y10
+	VADDPD      224(DX), Y10, Y10
+	VFMADD231PD 160(DX), Y5, Y10
+	VFMADD231PD Y6, Y9, Y10
+	VMULPD      Y10, Y4, Y5
+	VMULPD      Y11, Y7, Y6
+	VSUBPD      Y6, Y5, Y5
+	VMULPD      Y8, Y4, Y6
+	VMULPD      Y7, Y7, Y7
+	VSUBPD      Y7, Y6, Y6
+	VMOVUPS     Y2, Y7
+	VMAXPD      Y6, Y7, Y6
+	VMULPD      Y12, Y4, Y7
+	VMULPD      Y11, Y11, Y8
+	VSUBPD      Y8, Y7, Y7
+	VMOVUPS     Y2, Y8
+	VMAXPD      Y7, Y8, Y7
+	VMULPD      Y7, Y6, Y8
+	VSQRTPD     Y8, Y9
+	VCMPPD      $0x11, table37<>+0(SB), Y8, Y10
+	VCMPPD      $0x1e, table38<>+0(SB), Y8, Y8
+	VORPS       Y8, Y10, Y8
+	VMOVMSKPD   Y8, SI
+	CMPL        SI, $0x00000000
+	JNE         aside19
+
+back20:
+	VDIVPD      Y9, Y5, Y5
+	VMOVUPS     Y5, Y6
+	VFMADD231PD Y2, Y5, Y6
+	VMOVUPS     table22<>+0(SB), Y5
+	VMAXPD      Y6, Y5, Y5
+	VMOVUPS     Y1, Y6
+	VMINPD      Y5, Y6, Y5
+	VCMPPD      $0x03, Y5, Y5, Y6
+	VCMPPD      $0x11, Y3, Y4, Y4
+	VORPS       Y6, Y4, Y4
+	VBLENDVPD   Y4, Y0, Y5, Y4
+	VMOVUPS     Y4, (CX)
+	ADDQ        $0x00000020, CX
+	ADDQ        $0x00000100, DX
+	ADDQ        $0x00000100, BX
+	SUBQ        $+4, AX
+	JGE         loop17
+
+done18:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip16:
+done1:
+	MOVQ $+8, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside14:
+	VSQRTPD     Y4, Y4
+	VSQRTPD     Y5, Y5
+	VMULPD      Y5, Y4, Y4
+	VMOVUPS     Y4, Y5
+	VFMADD231PD Y2, Y4, Y5
+	VBLENDVPD   Y6, Y5, Y7, Y7
+	JMP         back15
+
+aside19:
+	VSQRTPD     Y6, Y6
+	VSQRTPD     Y7, Y7
+	VMULPD      Y7, Y6, Y6
+	VMOVUPS     Y6, Y7
+	VFMADD231PD Y2, Y6, Y7
+	VBLENDVPD   Y8, Y7, Y9, Y9
+	JMP         back20
+
+// func rowsCorrAVX512(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·rowsCorrAVX512(SB), NOSPLIT, $0-128
+	VBROADCASTSD table35<>+0(SB), Z0
+	VBROADCASTSD table42<>+0(SB), Z1
+	VBROADCASTSD table41<>+0(SB), Z2
+	VBROADCASTSD table32<>+0(SB), Z3
+	VBROADCASTSD table36<>+0(SB), Z4
+	VBROADCASTSD table3<>+0(SB), Z5
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Z6
+	VPBROADCASTQ Tile_Params+16(AX), Z7
+	MOVQ         job+8(FP), AX
+	MOVQ         to_base+16(FP), CX
+	MOVQ         from_base+40(FP), DX
+	MOVQ         x_base+64(FP), BX
+	MOVQ         y_base+88(FP), SI
+	CMPQ         AX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+8, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Z5, Z0
+	VMOVUPS Z5, Z1
+	VMOVUPS Z5, Z2
+	VMOVUPS Z5, Z3
+	VMOVUPS Z5, Z4
+	VMOVUPS Z5, Z6
+	VMOVUPS Z5, Z7
+	VMOVUPS Z5, Z8
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	VMOVUPS Z4, 256(CX)
+	VMOVUPS Z6, 320(CX)
+	VMOVUPS Z7, 384(CX)
+	VMOVUPS Z8, 448(CX)
+	ADDQ    $0x00000200, CX
+	SUBQ    $+8, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip2:
+	CMPQ AX, $0x01
+	JNE  skip5
+	MOVQ lanes+112(FP), AX
+	SUBQ $+8, AX
+	JLT  done7
+
+loop6:
+	VMOVUPS     (BX), Z0
+	VMOVUPS     (SI), Z1
+	VMOVUPS     (DX), Z2
+	VMOVUPS     64(DX), Z3
+	VMOVUPS     128(DX), Z6
+	VMOVUPS     192(DX), Z7
+	VMOVUPS     256(DX), Z8
+	VMOVUPS     320(DX), Z9
+	VMOVUPS     384(DX), Z10
+	VMOVUPS     448(DX), Z11
+	VCMPPD      $0x07, Z0, Z0, K1
+	VCMPPD      $0x07, Z1, Z1, K2
+	KANDW       K2, K1, K1
+	VCMPPD      $0x00, Z5, Z2, K2
+	VPBLENDMQ   Z0, Z3, K2, Z3
+	VSUBPD      Z3, Z0, Z0
+	VMOVUPS     Z5, Z12
+	VPBLENDMQ   Z0, Z12, K1, Z0
+	VADDPD      Z0, Z6, Z6
+	VFMADD231PD Z0, Z0, Z7
+	VCMPPD      $0x00, Z5, Z2, K2
+	VPBLENDMQ   Z1, Z8, K2, Z8
+	VSUBPD      Z8, Z1, Z1
+	VMOVUPS     Z5, Z12
+	VPBLENDMQ   Z1, Z12, K1, Z1
+	VADDPD      Z1, Z9, Z9
+	VFMADD231PD Z1, Z1, Z10
+	VFMADD231PD Z1, Z0, Z11
+	VMOVUPS     Z5, Z0
+	VPBLENDMQ   Z4, Z0, K1, Z0
+	VADDPD      Z0, Z2, Z0
+	VMOVUPS     Z0, (CX)
+	VMOVUPS     Z3, 64(CX)
+	VMOVUPS     Z6, 128(CX)
+	VMOVUPS     Z7, 192(CX)
+	VMOVUPS     Z8, 256(CX)
+	VMOVUPS     Z9, 320(CX)
+	VMOVUPS     Z10, 384(CX)
+	VMOVUPS     Z11, 448(CX)
+	ADDQ        $0x00000200, CX
+	ADDQ        $0x00000200, DX
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, SI
+	SUBQ        $+8, AX
+	JGE         loop6
+
+done7:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip5:
+	CMPQ AX, $0x02
+	JNE  skip8
+	MOVQ lanes+112(FP), AX
+	SUBQ $+8, AX
+	JLT  done10
+
+loop9:
+	VMOVUPS     (BX), Z0
+	VMOVUPS     (SI), Z1
+	VMOVUPS     (DX), Z2
+	VMOVUPS     64(DX), Z3
+	VMOVUPS     128(DX), Z6
+	VMOVUPS     192(DX), Z7
+	VMOVUPS     256(DX), Z8
+	VMOVUPS     320(DX), Z9
+	VMOVUPS     384(DX), Z10
+	VMOVUPS     448(DX), Z11
+	VCMPPD      $0x07, Z0, Z0, K1
+	VCMPPD      $0x07, Z1, Z1, K2
+	KANDW       K2, K1, K1
+	VCMPPD      $0x00, Z5, Z2, K2
+	VPBLENDMQ   Z0, Z3, K2, Z3
+	VSUBPD      Z3, Z0, Z0
+	VMOVUPS     Z5, Z12
+	VPBLENDMQ   Z0, Z12, K1, Z0
+	VADDPD      Z0, Z6, Z6
+	VFMADD231PD Z0, Z0, Z7
+	VCMPPD      $0x00, Z5, Z2, K2
+	VPBLENDMQ   Z1, Z8, K2, Z8
+	VSUBPD      Z8, Z1, Z1
+	VMOVUPS     Z5, Z12
+	VPBLENDMQ   Z1, Z12, K1, Z1
+	VADDPD      Z1, Z9, Z9
+	VFMADD231PD Z1, Z1, Z10
+	VFMADD231PD Z1, Z0, Z11
+	VMOVUPS     Z5, Z0
+	VPBLENDMQ   Z4, Z0, K1, Z0
+	VADDPD      Z0, Z2, Z0
+	VMOVUPS     Z0, (CX)
+	VMOVUPS     Z3, 64(CX)
+	VMOVUPS     Z6, 128(CX)
+	VMOVUPS     Z7, 192(CX)
+	VMOVUPS     Z8, 256(CX)
+	VMOVUPS     Z9, 320(CX)
+	VMOVUPS     Z10, 384(CX)
+	VMOVUPS     Z11, 448(CX)
+	ADDQ        $0x00000200, CX
+	ADDQ        $0x00000200, DX
+	ADDQ        $0x00000040, BX
+	ADDQ        $0x00000040, SI
+	SUBQ        $+8, AX
+	JGE         loop9
+
+done10:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip8:
+	CMPQ AX, $0x04
+	JNE  skip11
+	MOVQ lanes+112(FP), AX
+	SUBQ $+8, AX
+	JLT  done13
+
+loop12:
+	VMOVUPS 128(BX), Z7
+	VADDPD  128(DX), Z7, Z7
+	VMOVUPS 192(BX), Z8
+	VADDPD  192(DX), Z8, Z8
+	VMOVUPS 320(BX), Z9
+	VADDPD  320(DX), Z9, Z9
+	VMOVUPS 384(BX), Z10
+	VADDPD  384(DX), Z10, Z10
+	VMOVUPS 448(BX), Z11
+	VADDPD  448(DX), Z11, Z11
+	VMULPD  Z11, Z6, Z11
+	VMULPD  Z9, Z7, Z12
+	VSUBPD  Z12, Z11, Z11
+	VMULPD  Z8, Z6, Z8
+	VMULPD  Z7, Z7, Z7
+	VSUBPD  Z7, Z8, Z7
+	VMOVUPS Z5, Z8
+	VMAXPD  Z7, Z8, Z7
+	VMULPD  Z10, Z6, Z8
+	VMULPD  Z9, Z9, Z9
+	VSUBPD  Z9, Z8, Z8
+	VMOVUPS Z5, Z9
+	VMAXPD  Z8, Z9, Z8
+	VMULPD  Z8, Z7, Z9
+	VSQRTPD Z9, Z10
+	VCMPPD  $0x11, Z2, Z9, K1
+	VCMPPD  $0x1e, Z1, Z9, K2
+	KORW    K2, K1, K1
+	KMOVB   K1, SI
+	CMPL    SI, $0x00000000
+	JNE     aside14
+
+back15:
+	VDIVPD      Z10, Z11, Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PD Z5, Z7, Z8
+	VMOVUPS     Z0, Z7
+	VMAXPD      Z8, Z7, Z7
+	VMOVUPS     Z4, Z8
+	VMINPD      Z7, Z8, Z7
+	VCMPPD      $0x03, Z7, Z7, K1
+	VPBLENDMQ   Z3, Z7, K1, Z7
+	VMOVUPS     (DX), Z8
+	VADDPD      (BX), Z8, Z8
+	VCMPPD      $0x12, Z6, Z8, K1
+	VPBLENDMQ   Z3, Z7, K1, Z7
+	VMOVUPS     Z7, (CX)
+	ADDQ        $0x00000040, CX
+	ADDQ        $0x00000200, DX
+	ADDQ        $0x00000200, BX
+	SUBQ        $+8, AX
+	JGE         loop12
+
+done13:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip11:
+	MOVQ $+3, AX
+	CMPQ AX, $0x03
+	JNE  skip16
+	MOVQ lanes+112(FP), AX
+	SUBQ $+8, AX
+	JLT  done18
+
+loop17:
+	VMOVUPS     (DX), Z7
+	VADDPD      (BX), Z7, Z7
+	VMOVUPS     (DX), Z8
+	VMULPD      (BX), Z8, Z8
+	VCMPPD      $0x1e, Z5, Z8, K1
+	VMOVUPS     64(DX), Z8
+	VSUBPD      64(BX), Z8, Z8
+	VMOVUPS     Z5, Z9
+	VPBLENDMQ   Z8, Z9, K1, Z8
+	VMOVUPS     128(DX), Z9
+	VFMADD231PD (DX), Z8, Z9
+	VADDPD      128(BX), Z9, Z10
+	VMOVUPS     192(BX), Z11
+	VADDPD      192(DX), Z11, Z11
+	VADDPD      128(DX), Z9, Z12
+	VFMADD231PD Z8, Z12, Z11
+	VMOVUPS     (DX), Z12
+	VMULPD      (BX), Z12, Z12
+	VCMPPD      $0x1e, Z5, Z12, K1
+	VMOVUPS     256(DX), Z12
+	VSUBPD      256(BX), Z12, Z12
+	VMOVUPS     Z5, Z13
+	VPBLENDMQ   Z12, Z13, K1, Z12
+	VMOVUPS     320(DX), Z13
+	VFMADD231PD (DX), Z12, Z13
+	VADDPD      320(BX), Z13, Z14
+	VMOVUPS     384(BX), Z15
+	VADDPD      384(DX), Z15, Z15
+	VADDPD      320(DX), Z13, Z13
+	VFMADD231PD Z12, Z13, Z15
+	VMOVUPS     448(BX), Z13
+	VADDPD      448(DX), Z13, Z13
+	VFMADD231PD 320(DX), Z8, Z13
+	VFMADD231PD Z9, Z12, Z13
+	VMULPD      Z13, Z7, Z8
+	VMULPD      Z14, Z10, Z9
+	VSUBPD      Z9, Z8, Z8
+	VMULPD      Z11, Z7, Z9
+	VMULPD      Z10, Z10, Z10
+	VSUBPD      Z10, Z9, Z9
+	VMOVUPS     Z5, Z10
+	VMAXPD      Z9, Z10, Z9
+	VMULPD      Z15, Z7, Z10
+	VMULPD      Z14, Z14, Z11
+	VSUBPD      Z11, Z10, Z10
+	VMOVUPS     Z5, Z11
+	VMAXPD      Z10, Z11, Z10
+	VMULPD      Z10, Z9, Z11
+	VSQRTPD     Z11, Z12
+	VCMPPD      $0x11, Z2, Z11, K1
+	VCMPPD      $0x1e, Z1, Z11, K2
+	KORW        K2, K1, K1
+	KMOVB       K1, SI
+	CMPL        SI, $0x00000000
+	JNE         aside19
+
+back20:
+	VDIVPD      Z12, Z8, Z8
+	VMOVUPS     Z8, Z9
+	VFMADD231PD Z5, Z8, Z9
+	VMOVUPS     Z0, Z8
+	VMAXPD      Z9, Z8, Z8
+	VMOVUPS     Z4, Z9
+	VMINPD      Z8, Z9, Z8
+	VCMPPD      $0x03, Z8, Z8, K1
+	VCMPPD      $0x11, Z6, Z7, K2
+	KORW        K1, K2, K1
+	VPBLENDMQ   Z3, Z8, K1, Z7
+	VMOVUPS     Z7, (CX)
+	ADDQ        $0x00000040, CX
+	ADDQ        $0x00000200, DX
+	ADDQ        $0x00000200, BX
+	SUBQ        $+8, AX
+	JGE         loop17
+
+done18:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip16:
+done1:
+	MOVQ $+8, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+aside14:
+	VSQRTPD     Z7, Z7
+	VSQRTPD     Z8, Z8
+	VMULPD      Z8, Z7, Z7
+	VMOVUPS     Z7, Z8
+	VFMADD231PD Z5, Z7, Z8
+	VPBLENDMQ   Z8, Z10, K1, Z10
+	JMP         back15
+
+aside19:
+	VSQRTPD     Z9, Z9
+	VSQRTPD     Z10, Z10
+	VMULPD      Z10, Z9, Z9
+	VMOVUPS     Z9, Z10
+	VFMADD231PD Z5, Z9, Z10
+	VPBLENDMQ   Z10, Z12, K1, Z12
+	JMP         back20
+
+// func rowsMeanAVX2(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX2, FMA3
+TEXT ·rowsMeanAVX2(SB), NOSPLIT, $0-128
+	VMOVUPS      table43<>+0(SB), Y0
+	VMOVUPS      table23<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y2
+	VMOVUPS      table0<>+0(SB), Y3
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	MOVQ         job+8(FP), CX
+	MOVQ         to_base+16(FP), DX
+	MOVQ         from_base+40(FP), BX
+	MOVQ         x_base+64(FP), SI
+	MOVQ         y_base+88(FP), DI
+	CMPQ         CX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+4, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Y3, Y1
+	VMOVUPS Y3, Y2
+	VMOVUPS Y3, Y4
+	VMOVUPS Y3, Y5
+	VMOVUPS Y0, Y6
+	VMOVUPS Y1, (DX)
+	VMOVUPS Y2, 32(DX)
+	VMOVUPS Y4, 64(DX)
+	VMOVUPS Y5, 96(DX)
+	VMOVUPS Y6, 128(DX)
+	ADDQ    $0x000000a0, DX
+	SUBQ    $+4, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip2:
+	CMPQ CX, $0x01
+	JNE  skip5
+	MOVQ lanes+112(FP), AX
+	SUBQ $+4, AX
+	JLT  done7
+
+loop6:
+	VMOVUPS     (SI), Y0
+	VMOVUPS     (DI), Y2
+	VMOVUPS     (BX), Y2
+	VMOVUPS     32(BX), Y3
+	VMOVUPS     64(BX), Y4
+	VMOVUPS     96(BX), Y6
+	VMOVUPS     128(BX), Y7
+	VCMPPD      $0x07, Y0, Y0, Y8
+	VANDPS      Y0, Y8, Y9
+	VANDPS      Y0, Y8, Y10
+	VFMADD231PD Y5, Y10, Y3
+	VADDPD      Y9, Y4, Y4
+	VORPS       Y9, Y6, Y6
+	VANDPS      Y0, Y7, Y0
+	VBLENDVPD   Y8, Y0, Y7, Y0
+	VANDPS      Y1, Y8, Y7
+	VADDPD      Y7, Y2, Y2
+	VMOVUPS     Y2, (DX)
+	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     Y4, 64(DX)
+	VMOVUPS     Y6, 96(DX)
+	VMOVUPS     Y0, 128(DX)
+	ADDQ        $0x000000a0, DX
+	ADDQ        $0x000000a0, BX
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, DI
+	SUBQ        $+4, AX
+	JGE         loop6
+
+done7:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip5:
+	CMPQ CX, $0x02
+	JNE  skip8
+	MOVQ lanes+112(FP), AX
+	SUBQ $+4, AX
+	JLT  done10
+
+loop9:
+	VMOVUPS     (SI), Y0
+	VMOVUPS     (DI), Y2
+	VMOVUPS     (BX), Y2
+	VMOVUPS     32(BX), Y3
+	VMOVUPS     64(BX), Y4
+	VMOVUPS     96(BX), Y6
+	VMOVUPS     128(BX), Y7
+	VCMPPD      $0x07, Y0, Y0, Y8
+	VANDPS      Y0, Y8, Y9
+	VANDPS      Y0, Y8, Y10
+	VFMADD231PD Y5, Y10, Y3
+	VADDPD      Y9, Y4, Y4
+	VORPS       Y9, Y6, Y6
+	VANDPS      Y0, Y7, Y0
+	VBLENDVPD   Y8, Y0, Y7, Y0
+	VANDPS      Y1, Y8, Y7
+	VADDPD      Y7, Y2, Y2
+	VMOVUPS     Y2, (DX)
+	VMOVUPS     Y3, 32(DX)
+	VMOVUPS     Y4, 64(DX)
+	VMOVUPS     Y6, 96(DX)
+	VMOVUPS     Y0, 128(DX)
+	ADDQ        $0x000000a0, DX
+	ADDQ        $0x000000a0, BX
+	ADDQ        $0x00000020, SI
+	ADDQ        $0x00000020, DI
+	SUBQ        $+4, AX
+	JGE         loop9
+
+done10:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip8:
+	CMPQ CX, $0x05
+	JNE  skip11
+	MOVQ lanes+112(FP), AX
+	SUBQ $+4, AX
+	JLT  done13
+
+loop12:
+	VMOVUPS     (BX), Y0
+	VADDPD      (SI), Y0, Y0
+	VMOVUPS     64(SI), Y1
+	VADDPD      64(BX), Y1, Y1
+	VMOVUPS     Y1, Y6
+	VFMADD231PD Y3, Y1, Y6
+	VCMPPD      $0x07, Y6, Y6, Y6
+	VMOVUPS     32(SI), Y7
+	VADDPD      32(BX), Y7, Y7
+	VBLENDVPD   Y6, Y1, Y7, Y1
+	VCMPPD      $0x03, Y1, Y1, Y7
+	VCMPPD      $0x11, Y4, Y0, Y8
+	VORPS       Y7, Y8, Y7
+	VBLENDVPD   Y7, Y2, Y1, Y1
+	VMULPD      Y5, Y0, Y7
+	VBLENDVPD   Y6, Y0, Y7, Y6
+	VDIVPD      Y6, Y1, Y1
+	VMOVUPS     96(SI), Y6
+	VORPS       96(BX), Y6, Y6
+	VMOVUPS     128(SI), Y7
+	VANDPS      128(BX), Y7, Y7
+	VPCMPEQQ    Y7, Y6, Y7
+	VCMPPD      $0x11, Y4, Y0, Y0
+	VANDNPS     Y7, Y0, Y0
+	VBLENDVPD   Y0, Y6, Y1, Y0
+	VMOVUPS     Y0, (DX)
+	ADDQ        $0x00000020, DX
+	ADDQ        $0x000000a0, BX
+	ADDQ        $0x000000a0, SI
+	SUBQ        $+4, AX
+	JGE         loop12
+
+done13:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip11:
+	CMPQ CX, $0x04
+	JNE  skip14
+	MOVQ lanes+112(FP), CX
+	SUBQ $+4, CX
+	JLT  done16
+
+loop15:
+	VMOVUPS      (BX), Y0
+	VADDPD       (SI), Y0, Y0
+	VMOVUPS      32(SI), Y1
+	VADDPD       32(BX), Y1, Y1
+	VPBROADCASTQ Tile_Params+72(AX), Y3
+	VMULPD       Y3, Y1, Y3
+	VPBROADCASTQ Tile_Params+64(AX), Y5
+	VFMADD231PD  Y5, Y1, Y3
+	VCMPPD       $0x03, Y3, Y3, Y1
+	VCMPPD       $0x11, Y4, Y0, Y5
+	VORPS        Y1, Y5, Y1
+	VBLENDVPD    Y1, Y2, Y3, Y1
+	VMOVUPS      96(SI), Y3
+	VORPS        96(BX), Y3, Y3
+	VMOVUPS      128(SI), Y5
+	VANDPS       128(BX), Y5, Y5
+	VPCMPEQQ     Y5, Y3, Y5
+	VCMPPD       $0x11, Y4, Y0, Y0
+	VANDNPS      Y5, Y0, Y0
+	VBLENDVPD    Y0, Y3, Y1, Y0
+	VMOVUPS      Y0, (DX)
+	ADDQ         $0x00000020, DX
+	ADDQ         $0x000000a0, BX
+	ADDQ         $0x000000a0, SI
+	SUBQ         $+4, CX
+	JGE          loop15
+
+done16:
+	ADDQ $+4, CX
+	JMP  done1
+
+skip14:
+	MOVQ    $+3, CX
+	CMPQ    CX, $0x03
+	JNE     skip17
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+4, AX
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	VMOVUPS   (BX), Y0
+	VADDPD    (SI), Y0, Y0
+	VMOVUPS   32(SI), Y1
+	VADDPD    32(BX), Y1, Y1
+	VCMPPD    $0x03, Y1, Y1, Y3
+	VCMPPD    $0x11, Y4, Y0, Y6
+	VORPS     Y3, Y6, Y3
+	VBLENDVPD Y3, Y2, Y1, Y1
+	VMULPD    Y5, Y0, Y3
+	VDIVPD    Y3, Y1, Y1
+	VMOVUPS   96(SI), Y3
+	VORPS     96(BX), Y3, Y3
+	VMOVUPS   128(SI), Y6
+	VANDPS    128(BX), Y6, Y6
+	VPCMPEQQ  Y6, Y3, Y6
+	VCMPPD    $0x11, Y4, Y0, Y0
+	VANDNPS   Y6, Y0, Y0
+	VBLENDVPD Y0, Y3, Y1, Y0
+	VMOVUPS   Y0, (DX)
+	ADDQ      $0x00000020, DX
+	ADDQ      $0x000000a0, BX
+	ADDQ      $0x000000a0, SI
+	SUBQ      $+4, AX
+	JGE       loop18
+
+done19:
+	ADDQ $+4, AX
+	JMP  done1
+
+skip17:
+done1:
+	MOVQ $+5, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET
+
+// func rowsMeanAVX512(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·rowsMeanAVX512(SB), NOSPLIT, $0-128
+	VBROADCASTSD table45<>+0(SB), Z0
+	VBROADCASTSD table36<>+0(SB), Z1
+	VBROADCASTSD table32<>+0(SB), Z2
+	VBROADCASTSD table3<>+0(SB), Z3
+	MOVQ         t+0(FP), AX
+	VPBROADCASTQ Tile_Params+0(AX), Z4
+	VPBROADCASTQ Tile_Params+16(AX), Z5
+	MOVQ         job+8(FP), CX
+	MOVQ         to_base+16(FP), DX
+	MOVQ         from_base+40(FP), BX
+	MOVQ         x_base+64(FP), SI
+	MOVQ         y_base+88(FP), DI
+	CMPQ         CX, $0x00
+	JNE          skip2
+	MOVQ         lanes+112(FP), AX
+	SUBQ         $+8, AX
+	JLT          done4
+	PCALIGN      $0x40
+
+loop3:
+	VMOVUPS Z3, Z1
+	VMOVUPS Z3, Z2
+	VMOVUPS Z3, Z4
+	VMOVUPS Z3, Z5
+	VMOVUPS Z0, Z6
+	VMOVUPS Z1, (DX)
+	VMOVUPS Z2, 64(DX)
+	VMOVUPS Z4, 128(DX)
+	VMOVUPS Z5, 192(DX)
+	VMOVUPS Z6, 256(DX)
+	ADDQ    $0x00000140, DX
+	SUBQ    $+8, AX
+	JGE     loop3
+
+done4:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip2:
+	CMPQ CX, $0x01
+	JNE  skip5
+	MOVQ lanes+112(FP), AX
+	SUBQ $+8, AX
+	JLT  done7
+
+loop6:
+	VMOVUPS     (SI), Z0
+	VMOVUPS     (DI), Z2
+	VMOVUPS     (BX), Z2
+	VMOVUPS     64(BX), Z4
+	VMOVUPS     128(BX), Z6
+	VMOVUPS     192(BX), Z7
+	VMOVUPS     256(BX), Z8
+	VCMPPD      $0x07, Z0, Z0, K1
+	VMOVUPS     Z3, Z9
+	VPBLENDMQ   Z0, Z9, K1, Z9
+	VFMADD231PD Z5, Z0, K1, Z4
+	VADDPD      Z9, Z6, Z6
+	VORPS       Z9, Z7, Z7
+	VANDPS      Z0, Z8, Z0
+	VPBLENDMQ   Z0, Z8, K1, Z0
+	VMOVUPS     Z3, Z8
+	VPBLENDMQ   Z1, Z8, K1, Z8
+	VADDPD      Z8, Z2, Z2
+	VMOVUPS     Z2, (DX)
+	VMOVUPS     Z4, 64(DX)
+	VMOVUPS     Z6, 128(DX)
+	VMOVUPS     Z7, 192(DX)
+	VMOVUPS     Z0, 256(DX)
+	ADDQ        $0x00000140, DX
+	ADDQ        $0x00000140, BX
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, DI
+	SUBQ        $+8, AX
+	JGE         loop6
+
+done7:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip5:
+	CMPQ CX, $0x02
+	JNE  skip8
+	MOVQ lanes+112(FP), AX
+	SUBQ $+8, AX
+	JLT  done10
+
+loop9:
+	VMOVUPS     (SI), Z0
+	VMOVUPS     (DI), Z2
+	VMOVUPS     (BX), Z2
+	VMOVUPS     64(BX), Z4
+	VMOVUPS     128(BX), Z6
+	VMOVUPS     192(BX), Z7
+	VMOVUPS     256(BX), Z8
+	VCMPPD      $0x07, Z0, Z0, K1
+	VMOVUPS     Z3, Z9
+	VPBLENDMQ   Z0, Z9, K1, Z9
+	VFMADD231PD Z5, Z0, K1, Z4
+	VADDPD      Z9, Z6, Z6
+	VORPS       Z9, Z7, Z7
+	VANDPS      Z0, Z8, Z0
+	VPBLENDMQ   Z0, Z8, K1, Z0
+	VMOVUPS     Z3, Z8
+	VPBLENDMQ   Z1, Z8, K1, Z8
+	VADDPD      Z8, Z2, Z2
+	VMOVUPS     Z2, (DX)
+	VMOVUPS     Z4, 64(DX)
+	VMOVUPS     Z6, 128(DX)
+	VMOVUPS     Z7, 192(DX)
+	VMOVUPS     Z0, 256(DX)
+	ADDQ        $0x00000140, DX
+	ADDQ        $0x00000140, BX
+	ADDQ        $0x00000040, SI
+	ADDQ        $0x00000040, DI
+	SUBQ        $+8, AX
+	JGE         loop9
+
+done10:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip8:
+	CMPQ CX, $0x05
+	JNE  skip11
+	MOVQ lanes+112(FP), AX
+	SUBQ $+8, AX
+	JLT  done13
+
+loop12:
+	VMOVUPS     (BX), Z0
+	VADDPD      (SI), Z0, Z0
+	VMOVUPS     128(SI), Z1
+	VADDPD      128(BX), Z1, Z1
+	VMOVUPS     Z1, Z6
+	VFMADD231PD Z3, Z1, Z6
+	VCMPPD      $0x07, Z6, Z6, K1
+	VMOVUPS     64(SI), Z6
+	VADDPD      64(BX), Z6, Z6
+	VPBLENDMQ   Z1, Z6, K1, Z1
+	VCMPPD      $0x03, Z1, Z1, K2
+	VCMPPD      $0x11, Z4, Z0, K3
+	KORW        K2, K3, K2
+	VPBLENDMQ   Z2, Z1, K2, Z1
+	VMULPD      Z5, Z0, Z6
+	VPBLENDMQ   Z0, Z6, K1, Z6
+	VDIVPD      Z6, Z1, Z1
+	VMOVUPS     192(SI), Z6
+	VORPS       192(BX), Z6, Z6
+	VMOVUPS     256(SI), Z7
+	VANDPS      256(BX), Z7, Z7
+	VPCMPEQQ    Z7, Z6, K1
+	VCMPPD      $0x11, Z4, Z0, K2
+	KANDNW      K1, K2, K1
+	VPBLENDMQ   Z6, Z1, K1, Z0
+	VMOVUPS     Z0, (DX)
+	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000140, BX
+	ADDQ        $0x00000140, SI
+	SUBQ        $+8, AX
+	JGE         loop12
+
+done13:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip11:
+	CMPQ CX, $0x04
+	JNE  skip14
+	MOVQ lanes+112(FP), CX
+	SUBQ $+8, CX
+	JLT  done16
+
+loop15:
+	VMOVUPS      (BX), Z0
+	VADDPD       (SI), Z0, Z0
+	VMOVUPS      64(SI), Z1
+	VADDPD       64(BX), Z1, Z1
+	VPBROADCASTQ Tile_Params+72(AX), Z3
+	VMULPD       Z3, Z1, Z3
+	VPBROADCASTQ Tile_Params+64(AX), Z5
+	VFMADD231PD  Z5, Z1, Z3
+	VCMPPD       $0x03, Z3, Z3, K1
+	VCMPPD       $0x11, Z4, Z0, K2
+	KORW         K1, K2, K1
+	VPBLENDMQ    Z2, Z3, K1, Z1
+	VMOVUPS      192(SI), Z3
+	VORPS        192(BX), Z3, Z3
+	VMOVUPS      256(SI), Z5
+	VANDPS       256(BX), Z5, Z5
+	VPCMPEQQ     Z5, Z3, K1
+	VCMPPD       $0x11, Z4, Z0, K2
+	KANDNW       K1, K2, K1
+	VPBLENDMQ    Z3, Z1, K1, Z0
+	VMOVUPS      Z0, (DX)
+	ADDQ         $0x00000040, DX
+	ADDQ         $0x00000140, BX
+	ADDQ         $0x00000140, SI
+	SUBQ         $+8, CX
+	JGE          loop15
+
+done16:
+	ADDQ $+8, CX
+	JMP  done1
+
+skip14:
+	MOVQ    $+3, CX
+	CMPQ    CX, $0x03
+	JNE     skip17
+	MOVQ    lanes+112(FP), AX
+	SUBQ    $+8, AX
+	JLT     done19
+	PCALIGN $0x40
+
+loop18:
+	VMOVUPS   (BX), Z0
+	VADDPD    (SI), Z0, Z0
+	VMOVUPS   64(SI), Z1
+	VADDPD    64(BX), Z1, Z1
+	VCMPPD    $0x03, Z1, Z1, K1
+	VCMPPD    $0x11, Z4, Z0, K2
+	KORW      K1, K2, K1
+	VPBLENDMQ Z2, Z1, K1, Z1
+	VMULPD    Z5, Z0, Z3
+	VDIVPD    Z3, Z1, Z1
+	VMOVUPS   192(SI), Z3
+	VORPS     192(BX), Z3, Z3
+	VMOVUPS   256(SI), Z6
+	VANDPS    256(BX), Z6, Z6
+	VPCMPEQQ  Z6, Z3, K1
+	VCMPPD    $0x11, Z4, Z0, K2
+	KANDNW    K1, K2, K1
+	VPBLENDMQ Z3, Z1, K1, Z0
+	VMOVUPS   Z0, (DX)
+	ADDQ      $0x00000040, DX
+	ADDQ      $0x00000140, BX
+	ADDQ      $0x00000140, SI
+	SUBQ      $+8, AX
+	JGE       loop18
+
+done19:
+	ADDQ $+8, AX
+	JMP  done1
+
+skip17:
+done1:
+	MOVQ $+5, AX
+	MOVQ AX, ret+120(FP)
+	VZEROUPPER
+	RET

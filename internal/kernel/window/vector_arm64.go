@@ -136,6 +136,50 @@ var vectorSpannedCorr = vectors{
 	isa.NEON: windowSpannedCorrNEON,
 }
 
+var vectorRowsIntSum = [isa.Levels]rowKernel{
+	isa.NEON: rowsIntSumNEON,
+}
+
+var vectorRowsIntMax = [isa.Levels]rowKernel{
+	isa.NEON: rowsIntMaxNEON,
+}
+
+var vectorRowsIntMin = [isa.Levels]rowKernel{
+	isa.NEON: rowsIntMinNEON,
+}
+
+var vectorRowsMax = [isa.Levels]rowKernel{
+	isa.NEON: rowsMaxNEON,
+}
+
+var vectorRowsMin = [isa.Levels]rowKernel{
+	isa.NEON: rowsMinNEON,
+}
+
+var vectorRowsSum = [isa.Levels]rowKernel{
+	isa.NEON: rowsSumNEON,
+}
+
+var vectorRowsVar = [isa.Levels]rowKernel{
+	isa.NEON: rowsVarNEON,
+}
+
+var vectorRowsStd = [isa.Levels]rowKernel{
+	isa.NEON: rowsStdNEON,
+}
+
+var vectorRowsCov = [isa.Levels]rowKernel{
+	isa.NEON: rowsCovNEON,
+}
+
+var vectorRowsCorr = [isa.Levels]rowKernel{
+	isa.NEON: rowsCorrNEON,
+}
+
+var vectorRowsMean = [isa.Levels]rowKernel{
+	isa.NEON: rowsMeanNEON,
+}
+
 //go:noescape
 func replaceNEON(sorted, history, entering []float64, numbers []int64, length int) int
 
@@ -231,3 +275,36 @@ func windowSpannedCovNEON(t *Tile, from, to, lane, end int)
 
 //go:noescape
 func windowSpannedCorrNEON(t *Tile, from, to, lane, end int)
+
+//go:noescape
+func rowsIntSumNEON(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsIntMaxNEON(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsIntMinNEON(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsMaxNEON(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsMinNEON(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsSumNEON(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsVarNEON(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsStdNEON(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsCovNEON(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsCorrNEON(t *Tile, job int, to, from, x, y []uint64, lanes int) int
+
+//go:noescape
+func rowsMeanNEON(t *Tile, job int, to, from, x, y []uint64, lanes int) int

@@ -20567,3 +20567,1936 @@ aside21:
 	WORD $0x6e731e4f // bsl v15.16b, v18.16b, v19.16b
 	VMOV V15.B16, V19.B16
 	B    back22
+
+// func rowsIntSumNEON(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+TEXT ·rowsIntSumNEON(SB), NOSPLIT, $0-128
+	MOVD  t+0(FP), R0
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  job+8(FP), R1
+	MOVD  to_base+16(FP), R2
+	MOVD  from_base+40(FP), R3
+	MOVD  x_base+64(FP), R6
+	MOVD  y_base+88(FP), R7
+	CMP   $0, R1
+	BNE   skip2
+	MOVD  lanes+112(FP), R1
+	SUBS  $2, R1, R1
+	BLT   done4
+
+loop3:
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	FMOVQ F0, 0(R2)
+	ADD   $16, R2, R2
+	SUBS  $2, R1, R1
+	BGE   loop3
+
+done4:
+	ADD $2, R1, R1
+	B   done1
+
+skip2:
+	CMP  $1, R1
+	BNE  skip5
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done7
+
+loop6:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	FMOVQ 0(R3), F1
+	WORD  $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	ADD   $16, R7, R7
+	SUBS  $2, R0, R0
+	BGE   loop6
+
+done7:
+	ADD $2, R0, R0
+	B   done1
+
+skip5:
+	CMP  $2, R1
+	BNE  skip8
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done10
+
+loop9:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	FMOVQ 0(R3), F1
+	WORD  $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	ADD   $16, R7, R7
+	SUBS  $2, R0, R0
+	BGE   loop9
+
+done10:
+	ADD $2, R0, R0
+	B   done1
+
+skip8:
+	MOVD $3, R1
+	CMP  $3, R1
+	BNE  skip11
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done13
+
+loop12:
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F1
+	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	SUBS  $2, R0, R0
+	BGE   loop12
+
+done13:
+	ADD $2, R0, R0
+	B   done1
+
+skip11:
+done1:
+	MOVD $1, R0
+	MOVD R0, ret+120(FP)
+	RET
+
+// func rowsIntMaxNEON(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+TEXT ·rowsIntMaxNEON(SB), NOSPLIT, $0-128
+	MOVD  t+0(FP), R0
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  job+8(FP), R1
+	MOVD  to_base+16(FP), R2
+	MOVD  from_base+40(FP), R3
+	MOVD  x_base+64(FP), R6
+	MOVD  y_base+88(FP), R7
+	CMP   $0, R1
+	BNE   skip2
+	MOVD  lanes+112(FP), R1
+	SUBS  $2, R1, R1
+	BLT   done4
+
+loop3:
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	FMOVQ F0, 0(R2)
+	ADD   $16, R2, R2
+	SUBS  $2, R1, R1
+	BGE   loop3
+
+done4:
+	ADD $2, R1, R1
+	B   done1
+
+skip2:
+	CMP  $1, R1
+	BNE  skip5
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done7
+
+loop6:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	FMOVQ 0(R3), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	ADD   $16, R7, R7
+	SUBS  $2, R0, R0
+	BGE   loop6
+
+done7:
+	ADD $2, R0, R0
+	B   done1
+
+skip5:
+	CMP  $2, R1
+	BNE  skip8
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done10
+
+loop9:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	FMOVQ 0(R3), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	ADD   $16, R7, R7
+	SUBS  $2, R0, R0
+	BGE   loop9
+
+done10:
+	ADD $2, R0, R0
+	B   done1
+
+skip8:
+	MOVD $3, R1
+	CMP  $3, R1
+	BNE  skip11
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done13
+
+loop12:
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	FMOVQ F2, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	SUBS  $2, R0, R0
+	BGE   loop12
+
+done13:
+	ADD $2, R0, R0
+	B   done1
+
+skip11:
+done1:
+	MOVD $1, R0
+	MOVD R0, ret+120(FP)
+	RET
+
+// func rowsIntMinNEON(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+TEXT ·rowsIntMinNEON(SB), NOSPLIT, $0-128
+	MOVD  t+0(FP), R0
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V0.D2]
+	MOVD  job+8(FP), R1
+	MOVD  to_base+16(FP), R2
+	MOVD  from_base+40(FP), R3
+	MOVD  x_base+64(FP), R6
+	MOVD  y_base+88(FP), R7
+	CMP   $0, R1
+	BNE   skip2
+	MOVD  lanes+112(FP), R1
+	SUBS  $2, R1, R1
+	BLT   done4
+
+loop3:
+	MOVD  $Tile_Params+32(R0), R15
+	VLD1R (R15), [V0.D2]
+	FMOVQ F0, 0(R2)
+	ADD   $16, R2, R2
+	SUBS  $2, R1, R1
+	BGE   loop3
+
+done4:
+	ADD $2, R1, R1
+	B   done1
+
+skip2:
+	CMP  $1, R1
+	BNE  skip5
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done7
+
+loop6:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	FMOVQ 0(R3), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	ADD   $16, R7, R7
+	SUBS  $2, R0, R0
+	BGE   loop6
+
+done7:
+	ADD $2, R0, R0
+	B   done1
+
+skip5:
+	CMP  $2, R1
+	BNE  skip8
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done10
+
+loop9:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	FMOVQ 0(R3), F1
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	ADD   $16, R7, R7
+	SUBS  $2, R0, R0
+	BGE   loop9
+
+done10:
+	ADD $2, R0, R0
+	B   done1
+
+skip8:
+	MOVD $3, R1
+	CMP  $3, R1
+	BNE  skip11
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done13
+
+loop12:
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F1
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	FMOVQ F2, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	SUBS  $2, R0, R0
+	BGE   loop12
+
+done13:
+	ADD $2, R0, R0
+	B   done1
+
+skip11:
+done1:
+	MOVD $1, R0
+	MOVD R0, ret+120(FP)
+	RET
+
+// func rowsMaxNEON(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+TEXT ·rowsMaxNEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 128(R25), F0
+	FMOVQ 192(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  job+8(FP), R0
+	MOVD  to_base+16(FP), R1
+	MOVD  from_base+40(FP), R2
+	MOVD  x_base+64(FP), R3
+	MOVD  y_base+88(FP), R6
+	CMP   $0, R0
+	BNE   skip2
+	MOVD  lanes+112(FP), R0
+	SUBS  $2, R0, R0
+	BLT   done4
+
+loop3:
+	FMOVQ 0(R25), F0
+	FMOVQ 144(R25), F1
+	FSTPQ (F0, F1), 0(R1)
+	ADD   $32, R1, R1
+	SUBS  $2, R0, R0
+	BGE   loop3
+
+done4:
+	ADD $2, R0, R0
+	B   done1
+
+skip2:
+	CMP  $1, R0
+	BNE  skip5
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done7
+
+loop6:
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F2
+	FLDPQ 0(R2), (F2, F3)
+	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD  $0x6e63e405 // fcmge v5.2d, v0.2d, v3.2d
+	WORD  $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	WORD  $0x4e211c80 // and v0.16b, v4.16b, v1.16b
+	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FSTPQ (F0, F5), 0(R1)
+	ADD   $32, R1, R1
+	ADD   $32, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	SUBS  $2, R0, R0
+	BGE   loop6
+
+done7:
+	ADD $2, R0, R0
+	B   done1
+
+skip5:
+	CMP  $2, R0
+	BNE  skip8
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done10
+
+loop9:
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F2
+	FLDPQ 0(R2), (F2, F3)
+	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD  $0x6ee3e405 // fcmgt v5.2d, v0.2d, v3.2d
+	WORD  $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	WORD  $0x4e211c80 // and v0.16b, v4.16b, v1.16b
+	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FSTPQ (F0, F5), 0(R1)
+	ADD   $32, R1, R1
+	ADD   $32, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	SUBS  $2, R0, R0
+	BGE   loop9
+
+done10:
+	ADD $2, R0, R0
+	B   done1
+
+skip8:
+	MOVD $3, R0
+	CMP  $3, R0
+	BNE  skip11
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done13
+
+loop12:
+	FLDPQ 0(R2), (F1, F3)
+	FLDPQ 0(R3), (F4, F5)
+	WORD  $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD  $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
+	WORD  $0x6ee5e464 // fcmgt v4.2d, v3.2d, v5.2d
+	WORD  $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
+	WORD  $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
+	FMOVQ F1, 0(R1)
+	ADD   $16, R1, R1
+	ADD   $32, R2, R2
+	ADD   $32, R3, R3
+	SUBS  $2, R0, R0
+	BGE   loop12
+
+done13:
+	ADD $2, R0, R0
+	B   done1
+
+skip11:
+done1:
+	MOVD $2, R0
+	MOVD R0, ret+120(FP)
+	RET
+
+// func rowsMinNEON(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+TEXT ·rowsMinNEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 128(R25), F0
+	FMOVQ 192(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  job+8(FP), R0
+	MOVD  to_base+16(FP), R1
+	MOVD  from_base+40(FP), R2
+	MOVD  x_base+64(FP), R3
+	MOVD  y_base+88(FP), R6
+	CMP   $0, R0
+	BNE   skip2
+	MOVD  lanes+112(FP), R0
+	SUBS  $2, R0, R0
+	BLT   done4
+
+loop3:
+	FMOVQ 0(R25), F0
+	FMOVQ 32(R25), F1
+	FSTPQ (F0, F1), 0(R1)
+	ADD   $32, R1, R1
+	SUBS  $2, R0, R0
+	BGE   loop3
+
+done4:
+	ADD $2, R0, R0
+	B   done1
+
+skip2:
+	CMP  $1, R0
+	BNE  skip5
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done7
+
+loop6:
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F2
+	FLDPQ 0(R2), (F2, F3)
+	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD  $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
+	WORD  $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	WORD  $0x4e211c80 // and v0.16b, v4.16b, v1.16b
+	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FSTPQ (F0, F5), 0(R1)
+	ADD   $32, R1, R1
+	ADD   $32, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	SUBS  $2, R0, R0
+	BGE   loop6
+
+done7:
+	ADD $2, R0, R0
+	B   done1
+
+skip5:
+	CMP  $2, R0
+	BNE  skip8
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done10
+
+loop9:
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F2
+	FLDPQ 0(R2), (F2, F3)
+	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD  $0x6ee0e465 // fcmgt v5.2d, v3.2d, v0.2d
+	WORD  $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
+	WORD  $0x4e211c80 // and v0.16b, v4.16b, v1.16b
+	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FSTPQ (F0, F5), 0(R1)
+	ADD   $32, R1, R1
+	ADD   $32, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	SUBS  $2, R0, R0
+	BGE   loop9
+
+done10:
+	ADD $2, R0, R0
+	B   done1
+
+skip8:
+	MOVD $3, R0
+	CMP  $3, R0
+	BNE  skip11
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done13
+
+loop12:
+	FLDPQ 0(R2), (F1, F3)
+	FLDPQ 0(R3), (F4, F5)
+	WORD  $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD  $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
+	WORD  $0x6ee3e4a4 // fcmgt v4.2d, v5.2d, v3.2d
+	WORD  $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
+	WORD  $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
+	FMOVQ F1, 0(R1)
+	ADD   $16, R1, R1
+	ADD   $32, R2, R2
+	ADD   $32, R3, R3
+	SUBS  $2, R0, R0
+	BGE   loop12
+
+done13:
+	ADD $2, R0, R0
+	B   done1
+
+skip11:
+done1:
+	MOVD $2, R0
+	MOVD R0, ret+120(FP)
+	RET
+
+// func rowsSumNEON(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+TEXT ·rowsSumNEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 128(R25), F0
+	FMOVQ 192(R25), F1
+	MOVD  t+0(FP), R0
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V2.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  job+8(FP), R0
+	MOVD  to_base+16(FP), R1
+	MOVD  from_base+40(FP), R2
+	MOVD  x_base+64(FP), R3
+	MOVD  y_base+88(FP), R6
+	CMP   $0, R0
+	BNE   skip2
+	MOVD  lanes+112(FP), R0
+	SUBS  $2, R0, R0
+	BLT   done4
+
+loop3:
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FSTPQ (F0, F1), 0(R1)
+	ADD   $32, R1, R1
+	SUBS  $2, R0, R0
+	BGE   loop3
+
+done4:
+	ADD $2, R0, R0
+	B   done1
+
+skip2:
+	CMP  $1, R0
+	BNE  skip5
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done7
+
+loop6:
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F2
+	FLDPQ 0(R2), (F2, F3)
+	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD  $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD  $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD  $0x4e211c83 // and v3.16b, v4.16b, v1.16b
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FSTPQ (F2, F0), 0(R1)
+	ADD   $32, R1, R1
+	ADD   $32, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	SUBS  $2, R0, R0
+	BGE   loop6
+
+done7:
+	ADD $2, R0, R0
+	B   done1
+
+skip5:
+	CMP  $2, R0
+	BNE  skip8
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done10
+
+loop9:
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F2
+	FLDPQ 0(R2), (F2, F3)
+	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD  $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	WORD  $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD  $0x4e211c83 // and v3.16b, v4.16b, v1.16b
+	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	FSTPQ (F2, F0), 0(R1)
+	ADD   $32, R1, R1
+	ADD   $32, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	SUBS  $2, R0, R0
+	BGE   loop9
+
+done10:
+	ADD $2, R0, R0
+	B   done1
+
+skip8:
+	MOVD $3, R0
+	CMP  $3, R0
+	BNE  skip11
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done13
+
+loop12:
+	FLDPQ 0(R2), (F1, F3)
+	FLDPQ 0(R3), (F4, F5)
+	WORD  $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	WORD  $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
+	WORD  $0x4e611c81 // bic v1.16b, v4.16b, v1.16b
+	WORD  $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	FMOVQ F1, 0(R1)
+	ADD   $16, R1, R1
+	ADD   $32, R2, R2
+	ADD   $32, R3, R3
+	SUBS  $2, R0, R0
+	BGE   loop12
+
+done13:
+	ADD $2, R0, R0
+	B   done1
+
+skip11:
+done1:
+	MOVD $2, R0
+	MOVD R0, ret+120(FP)
+	RET
+
+// func rowsVarNEON(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+TEXT ·rowsVarNEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 192(R25), F0
+	FMOVQ 128(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  job+8(FP), R1
+	MOVD  to_base+16(FP), R2
+	MOVD  from_base+40(FP), R3
+	MOVD  x_base+64(FP), R6
+	MOVD  y_base+88(FP), R7
+	CMP   $0, R1
+	BNE   skip2
+	MOVD  lanes+112(FP), R0
+	SUBS  $2, R0, R0
+	BLT   done4
+
+loop3:
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FSTPQ (F0, F1), 0(R2)
+	FSTPQ (F2, F3), 32(R2)
+	ADD   $64, R2, R2
+	SUBS  $2, R0, R0
+	BGE   loop3
+
+done4:
+	ADD $2, R0, R0
+	B   done1
+
+skip2:
+	CMP  $1, R1
+	BNE  skip5
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done7
+
+loop6:
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F3
+	FLDPQ 0(R3), (F3, F4)
+	FLDPQ 32(R3), (F5, F6)
+	WORD  $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
+	WORD  $0x4e62e468 // fcmeq v8.2d, v3.2d, v2.2d
+	WORD  $0x6e641c28 // bsl v8.16b, v1.16b, v4.16b
+	WORD  $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
+	WORD  $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
+	WORD  $0x4e61d4a4 // fadd v4.2d, v5.2d, v1.2d
+	WORD  $0x4e61cc26 // fmla v6.2d, v1.2d, v1.2d
+	WORD  $0x4e201ce1 // and v1.16b, v7.16b, v0.16b
+	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F1, F8), 0(R2)
+	FSTPQ (F4, F6), 32(R2)
+	ADD   $64, R2, R2
+	ADD   $64, R3, R3
+	ADD   $16, R6, R6
+	ADD   $16, R7, R7
+	SUBS  $2, R0, R0
+	BGE   loop6
+
+done7:
+	ADD $2, R0, R0
+	B   done1
+
+skip5:
+	CMP  $2, R1
+	BNE  skip8
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done10
+
+loop9:
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F3
+	FLDPQ 0(R3), (F3, F4)
+	FLDPQ 32(R3), (F5, F6)
+	WORD  $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
+	WORD  $0x4e62e468 // fcmeq v8.2d, v3.2d, v2.2d
+	WORD  $0x6e641c28 // bsl v8.16b, v1.16b, v4.16b
+	WORD  $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
+	WORD  $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
+	WORD  $0x4e61d4a4 // fadd v4.2d, v5.2d, v1.2d
+	WORD  $0x4e61cc26 // fmla v6.2d, v1.2d, v1.2d
+	WORD  $0x4e201ce1 // and v1.16b, v7.16b, v0.16b
+	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F1, F8), 0(R2)
+	FSTPQ (F4, F6), 32(R2)
+	ADD   $64, R2, R2
+	ADD   $64, R3, R3
+	ADD   $16, R6, R6
+	ADD   $16, R7, R7
+	SUBS  $2, R0, R0
+	BGE   loop9
+
+done10:
+	ADD $2, R0, R0
+	B   done1
+
+skip8:
+	CMP  $4, R1
+	BNE  skip11
+	MOVD lanes+112(FP), R1
+	SUBS $2, R1, R1
+	BLT  done13
+
+loop12:
+	FLDPQ 0(R3), (F0, F4)
+	FLDPQ 32(R3), (F4, F5)
+	FLDPQ 0(R6), (F6, F7)
+	FLDPQ 32(R6), (F7, F8)
+	WORD  $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD  $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD  $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
+	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
+	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x6e611c85 // bsl v5.16b, v4.16b, v1.16b
+	WORD  $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD  $0x6e60e460 // fcmge v0.2d, v3.2d, v0.2d
+	WORD  $0x6e651c20 // bsl v0.16b, v1.16b, v5.16b
+	FMOVQ F0, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $64, R3, R3
+	ADD   $64, R6, R6
+	SUBS  $2, R1, R1
+	BGE   loop12
+
+done13:
+	ADD $2, R1, R1
+	B   done1
+
+skip11:
+	MOVD $3, R1
+	CMP  $3, R1
+	BNE  skip14
+	MOVD lanes+112(FP), R1
+	SUBS $2, R1, R1
+	BLT  done16
+
+loop15:
+	FLDPQ 0(R3), (F0, F4)
+	FLDPQ 32(R3), (F5, F6)
+	FLDPQ 0(R6), (F7, F8)
+	FLDPQ 32(R6), (F9, F10)
+	WORD  $0x4e67d40b // fadd v11.2d, v0.2d, v7.2d
+	WORD  $0x6e67dc07 // fmul v7.2d, v0.2d, v7.2d
+	WORD  $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
+	WORD  $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD  $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
+	VMOV  V5.B16, V7.B16
+	WORD  $0x4e60cc87 // fmla v7.2d, v4.2d, v0.2d
+	WORD  $0x4e69d4e0 // fadd v0.2d, v7.2d, v9.2d
+	WORD  $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
+	WORD  $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	WORD  $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD  $0x6e66dd64 // fmul v4.2d, v11.2d, v6.2d
+	WORD  $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD  $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
+	WORD  $0x6ee0e444 // fcmgt v4.2d, v2.2d, v0.2d
+	WORD  $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V0.D2]
+	WORD  $0x4ee0d560 // fsub v0.2d, v11.2d, v0.2d
+	WORD  $0x6e60dd60 // fmul v0.2d, v11.2d, v0.2d
+	WORD  $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
+	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD  $0x6eebe465 // fcmgt v5.2d, v3.2d, v11.2d
+	WORD  $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+	WORD  $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	FMOVQ F4, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $64, R3, R3
+	ADD   $64, R6, R6
+	SUBS  $2, R1, R1
+	BGE   loop15
+
+done16:
+	ADD $2, R1, R1
+	B   done1
+
+skip14:
+done1:
+	MOVD $4, R0
+	MOVD R0, ret+120(FP)
+	RET
+
+// func rowsStdNEON(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+TEXT ·rowsStdNEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 192(R25), F0
+	FMOVQ 128(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  job+8(FP), R1
+	MOVD  to_base+16(FP), R2
+	MOVD  from_base+40(FP), R3
+	MOVD  x_base+64(FP), R6
+	MOVD  y_base+88(FP), R7
+	CMP   $0, R1
+	BNE   skip2
+	MOVD  lanes+112(FP), R0
+	SUBS  $2, R0, R0
+	BLT   done4
+
+loop3:
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FSTPQ (F0, F1), 0(R2)
+	FSTPQ (F2, F3), 32(R2)
+	ADD   $64, R2, R2
+	SUBS  $2, R0, R0
+	BGE   loop3
+
+done4:
+	ADD $2, R0, R0
+	B   done1
+
+skip2:
+	CMP  $1, R1
+	BNE  skip5
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done7
+
+loop6:
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F3
+	FLDPQ 0(R3), (F3, F4)
+	FLDPQ 32(R3), (F5, F6)
+	WORD  $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
+	WORD  $0x4e62e468 // fcmeq v8.2d, v3.2d, v2.2d
+	WORD  $0x6e641c28 // bsl v8.16b, v1.16b, v4.16b
+	WORD  $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
+	WORD  $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
+	WORD  $0x4e61d4a4 // fadd v4.2d, v5.2d, v1.2d
+	WORD  $0x4e61cc26 // fmla v6.2d, v1.2d, v1.2d
+	WORD  $0x4e201ce1 // and v1.16b, v7.16b, v0.16b
+	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F1, F8), 0(R2)
+	FSTPQ (F4, F6), 32(R2)
+	ADD   $64, R2, R2
+	ADD   $64, R3, R3
+	ADD   $16, R6, R6
+	ADD   $16, R7, R7
+	SUBS  $2, R0, R0
+	BGE   loop6
+
+done7:
+	ADD $2, R0, R0
+	B   done1
+
+skip5:
+	CMP  $2, R1
+	BNE  skip8
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done10
+
+loop9:
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F3
+	FLDPQ 0(R3), (F3, F4)
+	FLDPQ 32(R3), (F5, F6)
+	WORD  $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
+	WORD  $0x4e62e468 // fcmeq v8.2d, v3.2d, v2.2d
+	WORD  $0x6e641c28 // bsl v8.16b, v1.16b, v4.16b
+	WORD  $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
+	WORD  $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
+	WORD  $0x4e61d4a4 // fadd v4.2d, v5.2d, v1.2d
+	WORD  $0x4e61cc26 // fmla v6.2d, v1.2d, v1.2d
+	WORD  $0x4e201ce1 // and v1.16b, v7.16b, v0.16b
+	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FSTPQ (F1, F8), 0(R2)
+	FSTPQ (F4, F6), 32(R2)
+	ADD   $64, R2, R2
+	ADD   $64, R3, R3
+	ADD   $16, R6, R6
+	ADD   $16, R7, R7
+	SUBS  $2, R0, R0
+	BGE   loop9
+
+done10:
+	ADD $2, R0, R0
+	B   done1
+
+skip8:
+	CMP  $4, R1
+	BNE  skip11
+	MOVD lanes+112(FP), R1
+	SUBS $2, R1, R1
+	BLT  done13
+
+loop12:
+	FLDPQ 0(R3), (F0, F4)
+	FLDPQ 32(R3), (F4, F5)
+	FLDPQ 0(R6), (F6, F7)
+	FLDPQ 32(R6), (F7, F8)
+	WORD  $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD  $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
+	WORD  $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
+	WORD  $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD  $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
+	WORD  $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
+	WORD  $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V4.D2]
+	WORD  $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x6e611c85 // bsl v5.16b, v4.16b, v1.16b
+	WORD  $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
+	WORD  $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD  $0x6e60e460 // fcmge v0.2d, v3.2d, v0.2d
+	WORD  $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	FMOVQ F0, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $64, R3, R3
+	ADD   $64, R6, R6
+	SUBS  $2, R1, R1
+	BGE   loop12
+
+done13:
+	ADD $2, R1, R1
+	B   done1
+
+skip11:
+	MOVD $3, R1
+	CMP  $3, R1
+	BNE  skip14
+	MOVD lanes+112(FP), R1
+	SUBS $2, R1, R1
+	BLT  done16
+
+loop15:
+	FLDPQ 0(R3), (F0, F4)
+	FLDPQ 32(R3), (F5, F6)
+	FLDPQ 0(R6), (F7, F8)
+	FLDPQ 32(R6), (F9, F10)
+	WORD  $0x4e67d40b // fadd v11.2d, v0.2d, v7.2d
+	WORD  $0x6e67dc07 // fmul v7.2d, v0.2d, v7.2d
+	WORD  $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
+	WORD  $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
+	WORD  $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
+	VMOV  V5.B16, V7.B16
+	WORD  $0x4e60cc87 // fmla v7.2d, v4.2d, v0.2d
+	WORD  $0x4e69d4e0 // fadd v0.2d, v7.2d, v9.2d
+	WORD  $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
+	WORD  $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
+	WORD  $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD  $0x6e66dd64 // fmul v4.2d, v11.2d, v6.2d
+	WORD  $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD  $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
+	WORD  $0x6ee0e444 // fcmgt v4.2d, v2.2d, v0.2d
+	WORD  $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V0.D2]
+	WORD  $0x4ee0d560 // fsub v0.2d, v11.2d, v0.2d
+	WORD  $0x6e60dd60 // fmul v0.2d, v11.2d, v0.2d
+	WORD  $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
+	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD  $0x6eebe465 // fcmgt v5.2d, v3.2d, v11.2d
+	WORD  $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+	WORD  $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD  $0x6ee1f880 // fsqrt v0.2d, v4.2d
+	FMOVQ F0, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $64, R3, R3
+	ADD   $64, R6, R6
+	SUBS  $2, R1, R1
+	BGE   loop15
+
+done16:
+	ADD $2, R1, R1
+	B   done1
+
+skip14:
+done1:
+	MOVD $4, R0
+	MOVD R0, ret+120(FP)
+	RET
+
+// func rowsCovNEON(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+TEXT ·rowsCovNEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 192(R25), F0
+	FMOVQ 128(R25), F1
+	FMOVQ 0(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  job+8(FP), R1
+	MOVD  to_base+16(FP), R2
+	MOVD  from_base+40(FP), R3
+	MOVD  x_base+64(FP), R6
+	MOVD  y_base+88(FP), R7
+	CMP   $0, R1
+	BNE   skip2
+	MOVD  lanes+112(FP), R0
+	SUBS  $2, R0, R0
+	BLT   done4
+
+loop3:
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FSTPQ (F0, F1), 0(R2)
+	FSTPQ (F2, F3), 32(R2)
+	FSTPQ (F4, F5), 64(R2)
+	FSTPQ (F6, F7), 96(R2)
+	ADD   $128, R2, R2
+	SUBS  $2, R0, R0
+	BGE   loop3
+
+done4:
+	ADD $2, R0, R0
+	B   done1
+
+skip2:
+	CMP  $1, R1
+	BNE  skip5
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done7
+
+loop6:
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F3
+	FLDPQ 0(R3), (F4, F5)
+	FLDPQ 32(R3), (F6, F7)
+	FLDPQ 64(R3), (F8, F9)
+	FLDPQ 96(R3), (F10, F11)
+	WORD  $0x4e61e42c // fcmeq v12.2d, v1.2d, v1.2d
+	WORD  $0x4e63e46d // fcmeq v13.2d, v3.2d, v3.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x4e62e48d // fcmeq v13.2d, v4.2d, v2.2d
+	WORD  $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
+	WORD  $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
+	WORD  $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD  $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
+	WORD  $0x4e61cc27 // fmla v7.2d, v1.2d, v1.2d
+	WORD  $0x4e62e486 // fcmeq v6.2d, v4.2d, v2.2d
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
+	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e231d83 // and v3.16b, v12.16b, v3.16b
+	WORD  $0x4e63d528 // fadd v8.2d, v9.2d, v3.2d
+	WORD  $0x4e63cc6a // fmla v10.2d, v3.2d, v3.2d
+	WORD  $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
+	WORD  $0x4e201d81 // and v1.16b, v12.16b, v0.16b
+	WORD  $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	FSTPQ (F1, F13), 0(R2)
+	FSTPQ (F5, F7), 32(R2)
+	FSTPQ (F6, F8), 64(R2)
+	FSTPQ (F10, F11), 96(R2)
+	ADD   $128, R2, R2
+	ADD   $128, R3, R3
+	ADD   $16, R6, R6
+	ADD   $16, R7, R7
+	SUBS  $2, R0, R0
+	BGE   loop6
+
+done7:
+	ADD $2, R0, R0
+	B   done1
+
+skip5:
+	CMP  $2, R1
+	BNE  skip8
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done10
+
+loop9:
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F3
+	FLDPQ 0(R3), (F4, F5)
+	FLDPQ 32(R3), (F6, F7)
+	FLDPQ 64(R3), (F8, F9)
+	FLDPQ 96(R3), (F10, F11)
+	WORD  $0x4e61e42c // fcmeq v12.2d, v1.2d, v1.2d
+	WORD  $0x4e63e46d // fcmeq v13.2d, v3.2d, v3.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x4e62e48d // fcmeq v13.2d, v4.2d, v2.2d
+	WORD  $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
+	WORD  $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
+	WORD  $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD  $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
+	WORD  $0x4e61cc27 // fmla v7.2d, v1.2d, v1.2d
+	WORD  $0x4e62e486 // fcmeq v6.2d, v4.2d, v2.2d
+	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
+	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e231d83 // and v3.16b, v12.16b, v3.16b
+	WORD  $0x4e63d528 // fadd v8.2d, v9.2d, v3.2d
+	WORD  $0x4e63cc6a // fmla v10.2d, v3.2d, v3.2d
+	WORD  $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
+	WORD  $0x4e201d81 // and v1.16b, v12.16b, v0.16b
+	WORD  $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	FSTPQ (F1, F13), 0(R2)
+	FSTPQ (F5, F7), 32(R2)
+	FSTPQ (F6, F8), 64(R2)
+	FSTPQ (F10, F11), 96(R2)
+	ADD   $128, R2, R2
+	ADD   $128, R3, R3
+	ADD   $16, R6, R6
+	ADD   $16, R7, R7
+	SUBS  $2, R0, R0
+	BGE   loop9
+
+done10:
+	ADD $2, R0, R0
+	B   done1
+
+skip8:
+	CMP  $4, R1
+	BNE  skip11
+	MOVD lanes+112(FP), R1
+	SUBS $2, R1, R1
+	BLT  done13
+
+loop12:
+	FLDPQ 0(R3), (F0, F4)
+	FLDPQ 32(R3), (F4, F5)
+	FMOVQ 64(R3), F6
+	FLDPQ 80(R3), (F6, F7)
+	FMOVQ 112(R3), F8
+	FLDPQ 0(R6), (F9, F10)
+	FLDPQ 32(R6), (F10, F11)
+	FMOVQ 64(R6), F12
+	FLDPQ 80(R6), (F12, F13)
+	FMOVQ 112(R6), F14
+	WORD  $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
+	WORD  $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
+	WORD  $0x4e66d585 // fadd v5.2d, v12.2d, v6.2d
+	WORD  $0x4e67d5a6 // fadd v6.2d, v13.2d, v7.2d
+	WORD  $0x4e68d5c6 // fadd v6.2d, v14.2d, v8.2d
+	WORD  $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
+	WORD  $0x6e65dc87 // fmul v7.2d, v4.2d, v5.2d
+	WORD  $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
+	MOVD  $Tile_Params+56(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
+	MOVD  $Tile_Params+48(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	WORD  $0x6e62dc84 // fmul v4.2d, v4.2d, v2.2d
+	WORD  $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
+	WORD  $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
+	WORD  $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
+	WORD  $0x4e64e485 // fcmeq v5.2d, v4.2d, v4.2d
+	WORD  $0x6e611c85 // bsl v5.16b, v4.16b, v1.16b
+	WORD  $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
+	WORD  $0x6e60e460 // fcmge v0.2d, v3.2d, v0.2d
+	WORD  $0x6e651c20 // bsl v0.16b, v1.16b, v5.16b
+	FMOVQ F0, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $128, R3, R3
+	ADD   $128, R6, R6
+	SUBS  $2, R1, R1
+	BGE   loop12
+
+done13:
+	ADD $2, R1, R1
+	B   done1
+
+skip11:
+	MOVD $3, R1
+	CMP  $3, R1
+	BNE  skip14
+	MOVD lanes+112(FP), R1
+	SUBS $2, R1, R1
+	BLT  done16
+
+loop15:
+	FLDPQ 0(R3), (F0, F4)
+	FLDPQ 32(R3), (F5, F6)
+	FLDPQ 64(R3), (F7, F8)
+	FLDPQ 96(R3), (F9, F10)
+	FLDPQ 0(R6), (F11, F12)
+	FLDPQ 32(R6), (F13, F14)
+	FLDPQ 64(R6), (F15, F16)
+	FLDPQ 96(R6), (F17, F18)
+	WORD  $0x4e6bd413 // fadd v19.2d, v0.2d, v11.2d
+	WORD  $0x6e6bdc14 // fmul v20.2d, v0.2d, v11.2d
+	WORD  $0x6ee2e694 // fcmgt v20.2d, v20.2d, v2.2d
+	WORD  $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	WORD  $0x4e241e84 // and v4.16b, v20.16b, v4.16b
+	VMOV  V5.B16, V12.B16
+	WORD  $0x4e60cc8c // fmla v12.2d, v4.2d, v0.2d
+	WORD  $0x4e6dd58d // fadd v13.2d, v12.2d, v13.2d
+	WORD  $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
+	WORD  $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
+	WORD  $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
+	WORD  $0x6e6bdc05 // fmul v5.2d, v0.2d, v11.2d
+	WORD  $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
+	WORD  $0x4eefd4e6 // fsub v6.2d, v7.2d, v15.2d
+	WORD  $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
+	VMOV  V8.B16, V6.B16
+	WORD  $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
+	WORD  $0x4e70d4c0 // fadd v0.2d, v6.2d, v16.2d
+	WORD  $0x4e69d627 // fadd v7.2d, v17.2d, v9.2d
+	WORD  $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
+	WORD  $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
+	WORD  $0x4e6ad646 // fadd v6.2d, v18.2d, v10.2d
+	WORD  $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
+	WORD  $0x4e6ccca6 // fmla v6.2d, v5.2d, v12.2d
+	WORD  $0x6e66de64 // fmul v4.2d, v19.2d, v6.2d
+	WORD  $0x6e60dda5 // fmul v5.2d, v13.2d, v0.2d
+	WORD  $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
+	MOVD  $Tile_Params+8(R0), R15
+	VLD1R (R15), [V5.D2]
+	WORD  $0x4ee5d665 // fsub v5.2d, v19.2d, v5.2d
+	WORD  $0x6e65de65 // fmul v5.2d, v19.2d, v5.2d
+	WORD  $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
+	WORD  $0x6e62dda5 // fmul v5.2d, v13.2d, v2.2d
+	WORD  $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD  $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	WORD  $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
+	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
+	WORD  $0x6ef3e465 // fcmgt v5.2d, v3.2d, v19.2d
+	WORD  $0x4e651c84 // bic v4.16b, v4.16b, v5.16b
+	WORD  $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	FMOVQ F4, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $128, R3, R3
+	ADD   $128, R6, R6
+	SUBS  $2, R1, R1
+	BGE   loop15
+
+done16:
+	ADD $2, R1, R1
+	B   done1
+
+skip14:
+done1:
+	MOVD $8, R0
+	MOVD R0, ret+120(FP)
+	RET
+
+// func rowsCorrNEON(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+TEXT ·rowsCorrNEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 224(R25), F0
+	FMOVQ 208(R25), F1
+	FMOVQ 128(R25), F2
+	FLDPQ 176(R25), (F3, F4)
+	FMOVQ 0(R25), F5
+	MOVD  t+0(FP), R0
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V6.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V7.D2]
+	MOVD  job+8(FP), R0
+	MOVD  to_base+16(FP), R1
+	MOVD  from_base+40(FP), R2
+	MOVD  x_base+64(FP), R3
+	MOVD  y_base+88(FP), R6
+	CMP   $0, R0
+	BNE   skip2
+	MOVD  lanes+112(FP), R0
+	SUBS  $2, R0, R0
+	BLT   done4
+
+loop3:
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 0(R25), F4
+	FMOVQ 0(R25), F5
+	FMOVQ 0(R25), F6
+	FMOVQ 0(R25), F7
+	FSTPQ (F0, F1), 0(R1)
+	FSTPQ (F2, F3), 32(R1)
+	FSTPQ (F4, F5), 64(R1)
+	FSTPQ (F6, F7), 96(R1)
+	ADD   $128, R1, R1
+	SUBS  $2, R0, R0
+	BGE   loop3
+
+done4:
+	ADD $2, R0, R0
+	B   done1
+
+skip2:
+	CMP  $1, R0
+	BNE  skip5
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done7
+
+loop6:
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F1
+	FLDPQ 0(R2), (F2, F3)
+	FLDPQ 32(R2), (F6, F7)
+	FLDPQ 64(R2), (F8, F9)
+	FLDPQ 96(R2), (F10, F11)
+	WORD  $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
+	WORD  $0x4e61e42d // fcmeq v13.2d, v1.2d, v1.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x4e65e44d // fcmeq v13.2d, v2.2d, v5.2d
+	WORD  $0x6e631c0d // bsl v13.16b, v0.16b, v3.16b
+	WORD  $0x4eedd400 // fsub v0.2d, v0.2d, v13.2d
+	WORD  $0x4e201d80 // and v0.16b, v12.16b, v0.16b
+	WORD  $0x4e60d4c3 // fadd v3.2d, v6.2d, v0.2d
+	WORD  $0x4e60cc07 // fmla v7.2d, v0.2d, v0.2d
+	WORD  $0x4e65e446 // fcmeq v6.2d, v2.2d, v5.2d
+	WORD  $0x6e681c26 // bsl v6.16b, v1.16b, v8.16b
+	WORD  $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
+	WORD  $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD  $0x4e61d528 // fadd v8.2d, v9.2d, v1.2d
+	WORD  $0x4e61cc2a // fmla v10.2d, v1.2d, v1.2d
+	WORD  $0x4e61cc0b // fmla v11.2d, v0.2d, v1.2d
+	WORD  $0x4e241d80 // and v0.16b, v12.16b, v4.16b
+	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FSTPQ (F0, F13), 0(R1)
+	FSTPQ (F3, F7), 32(R1)
+	FSTPQ (F6, F8), 64(R1)
+	FSTPQ (F10, F11), 96(R1)
+	ADD   $128, R1, R1
+	ADD   $128, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	SUBS  $2, R0, R0
+	BGE   loop6
+
+done7:
+	ADD $2, R0, R0
+	B   done1
+
+skip5:
+	CMP  $2, R0
+	BNE  skip8
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done10
+
+loop9:
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F1
+	FLDPQ 0(R2), (F2, F3)
+	FLDPQ 32(R2), (F6, F7)
+	FLDPQ 64(R2), (F8, F9)
+	FLDPQ 96(R2), (F10, F11)
+	WORD  $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
+	WORD  $0x4e61e42d // fcmeq v13.2d, v1.2d, v1.2d
+	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
+	WORD  $0x4e65e44d // fcmeq v13.2d, v2.2d, v5.2d
+	WORD  $0x6e631c0d // bsl v13.16b, v0.16b, v3.16b
+	WORD  $0x4eedd400 // fsub v0.2d, v0.2d, v13.2d
+	WORD  $0x4e201d80 // and v0.16b, v12.16b, v0.16b
+	WORD  $0x4e60d4c3 // fadd v3.2d, v6.2d, v0.2d
+	WORD  $0x4e60cc07 // fmla v7.2d, v0.2d, v0.2d
+	WORD  $0x4e65e446 // fcmeq v6.2d, v2.2d, v5.2d
+	WORD  $0x6e681c26 // bsl v6.16b, v1.16b, v8.16b
+	WORD  $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
+	WORD  $0x4e211d81 // and v1.16b, v12.16b, v1.16b
+	WORD  $0x4e61d528 // fadd v8.2d, v9.2d, v1.2d
+	WORD  $0x4e61cc2a // fmla v10.2d, v1.2d, v1.2d
+	WORD  $0x4e61cc0b // fmla v11.2d, v0.2d, v1.2d
+	WORD  $0x4e241d80 // and v0.16b, v12.16b, v4.16b
+	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FSTPQ (F0, F13), 0(R1)
+	FSTPQ (F3, F7), 32(R1)
+	FSTPQ (F6, F8), 64(R1)
+	FSTPQ (F10, F11), 96(R1)
+	ADD   $128, R1, R1
+	ADD   $128, R2, R2
+	ADD   $16, R3, R3
+	ADD   $16, R6, R6
+	SUBS  $2, R0, R0
+	BGE   loop9
+
+done10:
+	ADD $2, R0, R0
+	B   done1
+
+skip8:
+	CMP  $4, R0
+	BNE  skip11
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done13
+
+loop12:
+	FLDPQ 0(R2), (F7, F8)
+	FLDPQ 32(R2), (F8, F9)
+	FMOVQ 64(R2), F10
+	FLDPQ 80(R2), (F10, F11)
+	FMOVQ 112(R2), F12
+	FLDPQ 0(R3), (F13, F14)
+	FLDPQ 32(R3), (F14, F15)
+	FMOVQ 64(R3), F16
+	FLDPQ 80(R3), (F16, F17)
+	FMOVQ 112(R3), F18
+	WORD  $0x4e68d5c8 // fadd v8.2d, v14.2d, v8.2d
+	WORD  $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
+	WORD  $0x4e6ad60a // fadd v10.2d, v16.2d, v10.2d
+	WORD  $0x4e6bd62b // fadd v11.2d, v17.2d, v11.2d
+	WORD  $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
+	WORD  $0x6e6cdccc // fmul v12.2d, v6.2d, v12.2d
+	WORD  $0x6e6add0e // fmul v14.2d, v8.2d, v10.2d
+	WORD  $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
+	WORD  $0x6e69dcc9 // fmul v9.2d, v6.2d, v9.2d
+	WORD  $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD  $0x4ee8d528 // fsub v8.2d, v9.2d, v8.2d
+	WORD  $0x6ee8e4a9 // fcmgt v9.2d, v5.2d, v8.2d
+	WORD  $0x6e681ca9 // bsl v9.16b, v5.16b, v8.16b
+	WORD  $0x6e6bdcc8 // fmul v8.2d, v6.2d, v11.2d
+	WORD  $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
+	WORD  $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
+	WORD  $0x6ee8e4aa // fcmgt v10.2d, v5.2d, v8.2d
+	WORD  $0x6e681caa // bsl v10.16b, v5.16b, v8.16b
+	WORD  $0x6e6add28 // fmul v8.2d, v9.2d, v10.2d
+	WORD  $0x6ee1f90b // fsqrt v11.2d, v8.2d
+	WORD  $0x6ee8e42e // fcmgt v14.2d, v1.2d, v8.2d
+	WORD  $0x6ee0e508 // fcmgt v8.2d, v8.2d, v0.2d
+	WORD  $0x4ea81dc8 // orr v8.16b, v14.16b, v8.16b
+	WORD  $0x6ea8a50e // umaxp v14.4s, v8.4s, v8.4s
+	FMOVD F14, R6
+	CMP   $0, R6
+	BNE   aside14
+
+back15:
+	WORD  $0x6e6bfd88 // fdiv v8.2d, v12.2d, v11.2d
+	VMOV  V8.B16, V9.B16
+	WORD  $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
+	WORD  $0x6ee9e468 // fcmgt v8.2d, v3.2d, v9.2d
+	WORD  $0x6e691c68 // bsl v8.16b, v3.16b, v9.16b
+	WORD  $0x6ee4e509 // fcmgt v9.2d, v8.2d, v4.2d
+	WORD  $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
+	WORD  $0x4e69e528 // fcmeq v8.2d, v9.2d, v9.2d
+	WORD  $0x6e621d28 // bsl v8.16b, v9.16b, v2.16b
+	WORD  $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
+	WORD  $0x6e67e4c7 // fcmge v7.2d, v6.2d, v7.2d
+	WORD  $0x6e681c47 // bsl v7.16b, v2.16b, v8.16b
+	FMOVQ F7, 0(R1)
+	ADD   $16, R1, R1
+	ADD   $128, R2, R2
+	ADD   $128, R3, R3
+	SUBS  $2, R0, R0
+	BGE   loop12
+
+done13:
+	ADD $2, R0, R0
+	B   done1
+
+skip11:
+	MOVD $3, R0
+	CMP  $3, R0
+	BNE  skip16
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done18
+
+loop17:
+	FLDPQ 0(R2), (F7, F8)
+	FLDPQ 32(R2), (F9, F10)
+	FLDPQ 64(R2), (F11, F12)
+	FLDPQ 96(R2), (F13, F14)
+	FLDPQ 0(R3), (F15, F16)
+	FLDPQ 32(R3), (F17, F18)
+	FLDPQ 64(R3), (F19, F20)
+	FLDPQ 96(R3), (F21, F22)
+	WORD  $0x4e6fd4f7 // fadd v23.2d, v7.2d, v15.2d
+	WORD  $0x6e6fdcf8 // fmul v24.2d, v7.2d, v15.2d
+	WORD  $0x6ee5e718 // fcmgt v24.2d, v24.2d, v5.2d
+	WORD  $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
+	WORD  $0x4e281f08 // and v8.16b, v24.16b, v8.16b
+	VMOV  V9.B16, V16.B16
+	WORD  $0x4e67cd10 // fmla v16.2d, v8.2d, v7.2d
+	WORD  $0x4e71d611 // fadd v17.2d, v16.2d, v17.2d
+	WORD  $0x4e6ad64a // fadd v10.2d, v18.2d, v10.2d
+	WORD  $0x4e69d609 // fadd v9.2d, v16.2d, v9.2d
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	WORD  $0x6e6fdce9 // fmul v9.2d, v7.2d, v15.2d
+	WORD  $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
+	WORD  $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
+	WORD  $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
+	VMOV  V12.B16, V11.B16
+	WORD  $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
+	WORD  $0x4e74d567 // fadd v7.2d, v11.2d, v20.2d
+	WORD  $0x4e6dd6ad // fadd v13.2d, v21.2d, v13.2d
+	WORD  $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD  $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
+	WORD  $0x4e6ed6cb // fadd v11.2d, v22.2d, v14.2d
+	WORD  $0x4e6ccd0b // fmla v11.2d, v8.2d, v12.2d
+	WORD  $0x4e70cd2b // fmla v11.2d, v9.2d, v16.2d
+	WORD  $0x6e6bdee8 // fmul v8.2d, v23.2d, v11.2d
+	WORD  $0x6e67de29 // fmul v9.2d, v17.2d, v7.2d
+	WORD  $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
+	WORD  $0x6e6adee9 // fmul v9.2d, v23.2d, v10.2d
+	WORD  $0x6e71de2a // fmul v10.2d, v17.2d, v17.2d
+	WORD  $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
+	WORD  $0x6ee9e4aa // fcmgt v10.2d, v5.2d, v9.2d
+	WORD  $0x6e691caa // bsl v10.16b, v5.16b, v9.16b
+	WORD  $0x6e6ddee9 // fmul v9.2d, v23.2d, v13.2d
+	WORD  $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
+	WORD  $0x4ee7d527 // fsub v7.2d, v9.2d, v7.2d
+	WORD  $0x6ee7e4a9 // fcmgt v9.2d, v5.2d, v7.2d
+	WORD  $0x6e671ca9 // bsl v9.16b, v5.16b, v7.16b
+	WORD  $0x6e69dd47 // fmul v7.2d, v10.2d, v9.2d
+	WORD  $0x6ee1f8eb // fsqrt v11.2d, v7.2d
+	WORD  $0x6ee7e42c // fcmgt v12.2d, v1.2d, v7.2d
+	WORD  $0x6ee0e4e7 // fcmgt v7.2d, v7.2d, v0.2d
+	WORD  $0x4ea71d87 // orr v7.16b, v12.16b, v7.16b
+	WORD  $0x6ea7a4ec // umaxp v12.4s, v7.4s, v7.4s
+	FMOVD F12, R6
+	CMP   $0, R6
+	BNE   aside19
+
+back20:
+	WORD  $0x6e6bfd07 // fdiv v7.2d, v8.2d, v11.2d
+	VMOV  V7.B16, V8.B16
+	WORD  $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
+	WORD  $0x6ee8e467 // fcmgt v7.2d, v3.2d, v8.2d
+	WORD  $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
+	WORD  $0x6ee4e4e8 // fcmgt v8.2d, v7.2d, v4.2d
+	WORD  $0x6e671c88 // bsl v8.16b, v4.16b, v7.16b
+	WORD  $0x4e68e507 // fcmeq v7.2d, v8.2d, v8.2d
+	WORD  $0x6ef7e4c9 // fcmgt v9.2d, v6.2d, v23.2d
+	WORD  $0x4e691ce7 // bic v7.16b, v7.16b, v9.16b
+	WORD  $0x6e621d07 // bsl v7.16b, v8.16b, v2.16b
+	FMOVQ F7, 0(R1)
+	ADD   $16, R1, R1
+	ADD   $128, R2, R2
+	ADD   $128, R3, R3
+	SUBS  $2, R0, R0
+	BGE   loop17
+
+done18:
+	ADD $2, R0, R0
+	B   done1
+
+skip16:
+done1:
+	MOVD $8, R0
+	MOVD R0, ret+120(FP)
+	RET
+
+aside14:
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
+	VMOV V9.B16, V10.B16
+	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
+	WORD $0x6e6b1d48 // bsl v8.16b, v10.16b, v11.16b
+	VMOV V8.B16, V11.B16
+	B    back15
+
+aside19:
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
+	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
+	VMOV V9.B16, V10.B16
+	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
+	WORD $0x6e6b1d47 // bsl v7.16b, v10.16b, v11.16b
+	VMOV V7.B16, V11.B16
+	B    back20
+
+// func rowsMeanNEON(t *byte, job int, to []uint64, from []uint64, x []uint64, y []uint64, lanes int) int
+TEXT ·rowsMeanNEON(SB), NOSPLIT, $0-128
+	MOVD  $constants<>(SB), R25
+	FMOVQ 0(R25), F0
+	FMOVQ 192(R25), F1
+	FMOVQ 128(R25), F2
+	MOVD  t+0(FP), R0
+	MOVD  $Tile_Params+0(R0), R15
+	VLD1R (R15), [V3.D2]
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V4.D2]
+	MOVD  job+8(FP), R1
+	MOVD  to_base+16(FP), R2
+	MOVD  from_base+40(FP), R3
+	MOVD  x_base+64(FP), R6
+	MOVD  y_base+88(FP), R7
+	CMP   $0, R1
+	BNE   skip2
+	MOVD  lanes+112(FP), R0
+	SUBS  $2, R0, R0
+	BLT   done4
+
+loop3:
+	FMOVQ 0(R25), F0
+	FMOVQ 0(R25), F1
+	FMOVQ 0(R25), F2
+	FMOVQ 0(R25), F3
+	FMOVQ 240(R25), F4
+	FSTPQ (F0, F1), 0(R2)
+	FSTPQ (F2, F3), 32(R2)
+	FMOVQ F4, 64(R2)
+	ADD   $80, R2, R2
+	SUBS  $2, R0, R0
+	BGE   loop3
+
+done4:
+	ADD $2, R0, R0
+	B   done1
+
+skip2:
+	CMP  $1, R1
+	BNE  skip5
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done7
+
+loop6:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F2
+	FLDPQ 0(R3), (F2, F3)
+	FLDPQ 32(R3), (F5, F6)
+	FMOVQ 64(R3), F7
+	WORD  $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
+	WORD  $0x4e201d09 // and v9.16b, v8.16b, v0.16b
+	WORD  $0x4e201d0a // and v10.16b, v8.16b, v0.16b
+	WORD  $0x4e64cd43 // fmla v3.2d, v10.2d, v4.2d
+	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD  $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	WORD  $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e671c09 // bsl v9.16b, v0.16b, v7.16b
+	WORD  $0x4e211d00 // and v0.16b, v8.16b, v1.16b
+	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FSTPQ (F0, F3), 0(R2)
+	FSTPQ (F5, F6), 32(R2)
+	FMOVQ F9, 64(R2)
+	ADD   $80, R2, R2
+	ADD   $80, R3, R3
+	ADD   $16, R6, R6
+	ADD   $16, R7, R7
+	SUBS  $2, R0, R0
+	BGE   loop6
+
+done7:
+	ADD $2, R0, R0
+	B   done1
+
+skip5:
+	CMP  $2, R1
+	BNE  skip8
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done10
+
+loop9:
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F2
+	FLDPQ 0(R3), (F2, F3)
+	FLDPQ 32(R3), (F5, F6)
+	FMOVQ 64(R3), F7
+	WORD  $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
+	WORD  $0x4e201d09 // and v9.16b, v8.16b, v0.16b
+	WORD  $0x4e201d0a // and v10.16b, v8.16b, v0.16b
+	WORD  $0x4e64cd43 // fmla v3.2d, v10.2d, v4.2d
+	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
+	WORD  $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
+	WORD  $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
+	VMOV  V8.B16, V9.B16
+	WORD  $0x6e671c09 // bsl v9.16b, v0.16b, v7.16b
+	WORD  $0x4e211d00 // and v0.16b, v8.16b, v1.16b
+	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FSTPQ (F0, F3), 0(R2)
+	FSTPQ (F5, F6), 32(R2)
+	FMOVQ F9, 64(R2)
+	ADD   $80, R2, R2
+	ADD   $80, R3, R3
+	ADD   $16, R6, R6
+	ADD   $16, R7, R7
+	SUBS  $2, R0, R0
+	BGE   loop9
+
+done10:
+	ADD $2, R0, R0
+	B   done1
+
+skip8:
+	CMP  $5, R1
+	BNE  skip11
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done13
+
+loop12:
+	FLDPQ 0(R3), (F1, F5)
+	FLDPQ 32(R3), (F6, F7)
+	FMOVQ 64(R3), F8
+	FLDPQ 0(R6), (F9, F10)
+	FLDPQ 32(R6), (F11, F12)
+	FMOVQ 64(R6), F13
+	WORD  $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
+	WORD  $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
+	VMOV  V6.B16, V9.B16
+	WORD  $0x4e60ccc9 // fmla v9.2d, v6.2d, v0.2d
+	WORD  $0x4e69e529 // fcmeq v9.2d, v9.2d, v9.2d
+	WORD  $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
+	VMOV  V9.B16, V10.B16
+	WORD  $0x6e651cca // bsl v10.16b, v6.16b, v5.16b
+	WORD  $0x4e6ae545 // fcmeq v5.2d, v10.2d, v10.2d
+	WORD  $0x6ee1e466 // fcmgt v6.2d, v3.2d, v1.2d
+	WORD  $0x4e661ca5 // bic v5.16b, v5.16b, v6.16b
+	WORD  $0x6e621d45 // bsl v5.16b, v10.16b, v2.16b
+	WORD  $0x6e64dc26 // fmul v6.2d, v1.2d, v4.2d
+	WORD  $0x6e661c29 // bsl v9.16b, v1.16b, v6.16b
+	WORD  $0x6e69fca5 // fdiv v5.2d, v5.2d, v9.2d
+	WORD  $0x4ea71d86 // orr v6.16b, v12.16b, v7.16b
+	WORD  $0x4e281da7 // and v7.16b, v13.16b, v8.16b
+	WORD  $0x6ee78cc7 // cmeq v7.2d, v6.2d, v7.2d
+	WORD  $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
+	WORD  $0x4e611ce1 // bic v1.16b, v7.16b, v1.16b
+	WORD  $0x6e651cc1 // bsl v1.16b, v6.16b, v5.16b
+	FMOVQ F1, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $80, R3, R3
+	ADD   $80, R6, R6
+	SUBS  $2, R0, R0
+	BGE   loop12
+
+done13:
+	ADD $2, R0, R0
+	B   done1
+
+skip11:
+	CMP  $4, R1
+	BNE  skip14
+	MOVD lanes+112(FP), R1
+	SUBS $2, R1, R1
+	BLT  done16
+
+loop15:
+	FLDPQ 0(R3), (F0, F1)
+	FMOVQ 32(R3), F4
+	FLDPQ 48(R3), (F4, F5)
+	FLDPQ 0(R6), (F6, F7)
+	FMOVQ 32(R6), F8
+	FLDPQ 48(R6), (F8, F9)
+	WORD  $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	WORD  $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
+	MOVD  $Tile_Params+72(R0), R15
+	VLD1R (R15), [V6.D2]
+	WORD  $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
+	MOVD  $Tile_Params+64(R0), R15
+	VLD1R (R15), [V7.D2]
+	WORD  $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
+	WORD  $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
+	WORD  $0x6ee0e467 // fcmgt v7.2d, v3.2d, v0.2d
+	WORD  $0x4e671c21 // bic v1.16b, v1.16b, v7.16b
+	WORD  $0x6e621cc1 // bsl v1.16b, v6.16b, v2.16b
+	WORD  $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
+	WORD  $0x4e251d25 // and v5.16b, v9.16b, v5.16b
+	WORD  $0x6ee58c85 // cmeq v5.2d, v4.2d, v5.2d
+	WORD  $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	WORD  $0x4e601ca0 // bic v0.16b, v5.16b, v0.16b
+	WORD  $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
+	FMOVQ F0, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $80, R3, R3
+	ADD   $80, R6, R6
+	SUBS  $2, R1, R1
+	BGE   loop15
+
+done16:
+	ADD $2, R1, R1
+	B   done1
+
+skip14:
+	MOVD $3, R1
+	CMP  $3, R1
+	BNE  skip17
+	MOVD lanes+112(FP), R0
+	SUBS $2, R0, R0
+	BLT  done19
+
+loop18:
+	FLDPQ 0(R3), (F0, F1)
+	FMOVQ 32(R3), F5
+	FLDPQ 48(R3), (F5, F6)
+	FLDPQ 0(R6), (F7, F8)
+	FMOVQ 32(R6), F9
+	FLDPQ 48(R6), (F9, F10)
+	WORD  $0x4e67d400 // fadd v0.2d, v0.2d, v7.2d
+	WORD  $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
+	WORD  $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
+	WORD  $0x6ee0e468 // fcmgt v8.2d, v3.2d, v0.2d
+	WORD  $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
+	WORD  $0x6e621c27 // bsl v7.16b, v1.16b, v2.16b
+	WORD  $0x6e64dc01 // fmul v1.2d, v0.2d, v4.2d
+	WORD  $0x6e61fce1 // fdiv v1.2d, v7.2d, v1.2d
+	WORD  $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
+	WORD  $0x4e261d46 // and v6.16b, v10.16b, v6.16b
+	WORD  $0x6ee68ca6 // cmeq v6.2d, v5.2d, v6.2d
+	WORD  $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
+	WORD  $0x4e601cc0 // bic v0.16b, v6.16b, v0.16b
+	WORD  $0x6e611ca0 // bsl v0.16b, v5.16b, v1.16b
+	FMOVQ F0, 0(R2)
+	ADD   $16, R2, R2
+	ADD   $80, R3, R3
+	ADD   $80, R6, R6
+	SUBS  $2, R0, R0
+	BGE   loop18
+
+done19:
+	ADD $2, R0, R0
+	B   done1
+
+skip17:
+done1:
+	MOVD $5, R0
+	MOVD R0, ret+120(FP)
+	RET

@@ -41,4 +41,15 @@ var (
 	vectorSpannedStd    vectors
 	vectorSpannedCov    vectors
 	vectorSpannedCorr   vectors
+	vectorRowsIntSum    [isa.Levels]rowKernel
+	vectorRowsIntMax    [isa.Levels]rowKernel
+	vectorRowsIntMin    [isa.Levels]rowKernel
+	vectorRowsMax       [isa.Levels]rowKernel
+	vectorRowsMin       [isa.Levels]rowKernel
+	vectorRowsSum       [isa.Levels]rowKernel
+	vectorRowsVar       [isa.Levels]rowKernel
+	vectorRowsStd       [isa.Levels]rowKernel
+	vectorRowsCov       [isa.Levels]rowKernel
+	vectorRowsCorr      [isa.Levels]rowKernel
+	vectorRowsMean      [isa.Levels]rowKernel
 )

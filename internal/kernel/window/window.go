@@ -4,8 +4,8 @@
 // Gil and Werman), so a summary of each gives its statistic with no subtraction,
 // and nothing outside it leaves a trace. A Queue does that for one lane and any
 // window, and is the definition. A Roller does it for lanes side by side and
-// windows of one length, with the same bits, and Rollers.Slide for any
-// windows that those lanes share. Quantiles have methods of their own.
+// windows of one length, with the same bits, Rollers.Slide for any windows that
+// those lanes share, and Queues for those a row at a time. Quantiles have methods of their own.
 package window
 
 import (
@@ -45,6 +45,7 @@ type Family struct {
 	vectors  *vectors                                   // nil for a quantile
 	dense    *vectors                                   // for windows that must be full, and so need no count; may be nil
 	spanned  *vectors                                   // for windows of any lengths; nil for a quantile
+	rows     rows                                       // empty for a quantile
 }
 
 // IsQuantile reports whether f orders its elements, where the others summarise them.

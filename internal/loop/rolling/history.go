@@ -4,6 +4,10 @@ import (
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/array"
+	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/kernel/logic"
+	"github.com/cumulus/cumulus/internal/kernel/window"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -13,18 +17,19 @@ import (
 
 // A history is a Carry's other form: the last segment's inputs, from the start of the last whole run,
 // or by Times from that of the window before the last turn.
-// To roll a short window over those again, in vectors, is quicker than to take each lane through a queue.
+// To roll over those again in vectors, or to feed on from them, is quicker than to take each lane through a queue.
 type history struct {
 	of          [skip][]uint64 // a row for each step, of each input and of the outputs
 	steps, room int
 	times       []int64 // rising in the order of travel
+	feed        *feed   // nil unless it has taken every step
 }
 
 func (h history) clone() history {
 	for i := range h.of {
 		h.of[i] = slices.Clone(h.of[i])
 	}
-	h.times = slices.Clone(h.times)
+	h.times, h.feed = slices.Clone(h.times), nil
 	return h
 }
 
@@ -36,14 +41,21 @@ func (j *Job) keepsHistory() bool {
 		perLane, perStep = 16, 2
 	}
 	const fewestLanes, fewestElements = 16, 1024 // either repays the further calls
-	longest, n := int64(perLane+perStep*j.steps.Len), j.steps.Len
-	if j.Skip != nil || j.Carry.laneCount < fewestLanes && j.Dst.Len() < fewestElements {
+	// A history has NaN for what is skipped.
+	tellsSkipsApart := j.Skip != nil && !j.Has(op.SkipNaN) && (!j.needsNoNaNCount() || j.Has(op.KeepGaps))
+	if tellsSkipsApart || !j.sharesRestarts() || j.Has(op.Times) && j.Restart != nil {
 		return false
 	}
-	if j.Has(op.Times) { // the whole piece is then copied
-		return j.Restart == nil && j.Family.Slides() && n <= laneSteps && int64(j.Carry.history.steps) <= longest
+	isWorthRolling := j.heldLength() <= int64(perLane+perStep*j.steps.Len) && (j.Carry.laneCount >= fewestLanes || j.Dst.Len() >= fewestElements)
+	return j.canBeFed() || isWorthRolling && (!j.Has(op.Times) || j.Family.Slides())
+}
+
+// heldLength returns that of a window or, by Times, of the history, which has one or two.
+func (j *Job) heldLength() int64 {
+	if j.Has(op.Times) {
+		return int64(j.Carry.history.steps)
 	}
-	return j.Length <= longest && j.sharesRestarts()
+	return j.Length
 }
 
 // runAfterHistory takes the head of a piece together with the history. The rest is a job of its own, which
@@ -61,7 +73,27 @@ func (j *Job) runAfterHistory() {
 	if head == n || j.Dst.Len() <= tile.Staged {
 		rest, head = firstEnd, firstEnd
 	}
+	j.runInTwo(head, rest, min(age, run+age%run))
+}
 
+// runDurationsAfterHistory is runAfterHistory by Times. The rest starts with the window before a turn.
+func (j *Job) runDurationsAfterHistory() {
+	h, n := &j.Carry.history, j.steps.Len
+	h.times = j.appendRising(h.times, j.Times)
+	rest, head, oldest := n, n, 0
+	for t := range j.turns(h.times, nil) {
+		oldest = j.windowBefore(h.times, t).Lo
+		if head == n && oldest >= h.steps && j.Dst.Len() > tile.Staged {
+			rest, head = oldest-h.steps, t.step-h.steps
+		}
+	}
+	j.runInTwo(head, rest, len(h.times)-oldest)
+	h.times = slices.Delete(h.times, 0, oldest)
+}
+
+// runInTwo takes the steps from rest on by themselves, and then those before head with the history, which keeps so many.
+func (j *Job) runInTwo(head, rest, kept int) {
+	h, n := &j.Carry.history, j.steps.Len
 	if rest < n {
 		j.detachInputs(false)
 		j.within(rest, n).Run()
@@ -69,36 +101,32 @@ func (j *Job) runAfterHistory() {
 	if head > 0 {
 		j.runWithHistory(head)
 	}
-
-	kept := min(age, run+age%run)
 	if head == n {
 		j.moveHistory(kept, h.room)
 	} else {
-		h.steps = 0
+		h.steps, h.feed = 0, nil
 		j.remember(n-kept, n)
 	}
 }
 
-// runDurationsAfterHistory is runAfterHistory by Times.
-func (j *Job) runDurationsAfterHistory() {
-	h := &j.Carry.history
-	h.times = j.appendRising(h.times, j.Times)
-	j.runWithHistory(j.steps.Len)
-	var last turn
-	for t := range j.turns(h.times, nil) {
-		last = t
-	}
-	first := j.windowBefore(h.times, last).Lo
-	j.moveHistory(h.steps-first, h.room)
-	h.times = slices.Delete(h.times, 0, first)
-}
-
 // runWithHistory adds the first so many steps of the piece to it, and gives their outputs.
 func (j *Job) runWithHistory(steps int) {
-	h := &j.Carry.history
+	h, rolledPerFed := &j.Carry.history, 4 // steps, in the same time
+	if j.Family.IsQuantile() || isa.Active == isa.Go {
+		rolledPerFed = 1
+	}
+	if h.feed == nil { // it must first catch up, so it should last
+		rolledPerFed *= 2
+	}
 	j.remember(0, steps)
-	j.overHistory(nil).Run()
-	out, results := j.stepsOf(j.Dst, 0, steps), j.historyOf(dst, h.steps-steps, h.steps)
+	first := 0 // of the outputs
+	if j.canBeFed() && rolledPerFed*steps <= h.steps {
+		j.runFeed(steps)
+	} else {
+		first, h.feed = h.steps-steps, nil
+		j.overHistory(nil).Run()
+	}
+	out, results := j.stepsOf(j.Dst, 0, steps), j.historyOf(dst, first, first+steps)
 	elementwise.Copy(&out, &results)
 }
 
@@ -117,13 +145,26 @@ func (j *Job) remember(from, to int) {
 	h := &j.Carry.history
 	steps := h.steps + to - from
 	if steps > h.room {
-		j.moveHistory(h.steps, max(steps, 2*min(steps, j.length())))
+		j.moveHistory(h.steps, j.roomFor(steps))
 	}
 	for i := x; i < skip && j.views[i] != nil; i++ {
 		rows, in := j.historyOf(i, h.steps, steps), j.stepsOf(j.views[i], from, to)
 		elementwise.Copy(&rows, &in)
+		if i == x && j.Skip != nil {
+			marks, absent, present := j.stepsOf(j.Skip, from, to), array.Scalar(elem.Int64, elem.Int(int64(j.absent()))), rows
+			absent.Kind = j.wide()
+			elementwise.Map(logic.Where(j.wide()), &rows, &marks, &absent, &present)
+		}
 	}
 	h.steps = steps
+}
+
+// roomFor returns that of a history which has outgrown its own. By count it seldom passes two runs.
+func (j *Job) roomFor(steps int) int {
+	if j.Has(op.Times) {
+		return steps + steps/2
+	}
+	return max(steps, 2*min(steps, j.length()))
 }
 
 // moveHistory leaves only so many of its last steps, in room for so many.
@@ -131,9 +172,12 @@ func (j *Job) moveHistory(steps, room int) {
 	h := &j.Carry.history
 	old := *h
 	h.steps, h.room = steps, room
+	if h.feed != nil {
+		h.feed.forget(old.steps - steps)
+	}
 	for i := range h.of {
 		if room != old.room && j.views[i] != nil {
-			h.of[i] = make([]uint64, room*j.Carry.laneCount)
+			h.of[i] = make([]uint64, room*j.Carry.laneCount+window.RowSlack)
 		}
 		if i != dst && j.views[i] != nil && (room != old.room || steps < old.steps) {
 			copy(j.rowsOf(h, i, 0, steps), j.rowsOf(&old, i, old.steps-steps, old.steps))
@@ -163,7 +207,11 @@ func (j *Job) stepsOf(v *array.View, from, to int) array.View {
 
 // within returns the job of some steps, as if nothing came before them.
 func (j *Job) within(from, to int) *Job {
-	return j.withOperands(j.Axis, nil, func(operand int) array.View { return j.stepsOf(j.views[operand], from, to) }, carried)
+	part := j.withOperands(j.Axis, nil, func(operand int) array.View { return j.stepsOf(j.views[operand], from, to) }, carried)
+	if j.Has(op.Times) {
+		part.Times = j.Times[j.lowest(from, to-from):][:to-from]
+	}
+	return part
 }
 
 // overHistory returns the job that has the history for its input.
@@ -173,7 +221,9 @@ func (j *Job) overHistory(c *Carry) *Job {
 	over := j.withOperands(0, c, func(operand int) array.View {
 		return array.View{Layout: l, Data: mem.Cast[byte](j.rowsOf(h, operand, 0, h.steps)), Kind: j.wide()}
 	}, skip)
-	over.Times = j.rising(h.times) // which undoes itself
+	if j.Has(op.Times) {
+		over.Times = j.rising(h.times[:h.steps]) // which undoes itself
+	}
 	return over
 }
 
@@ -188,8 +238,8 @@ func (j *Job) withOperands(axis int, c *Carry, viewOf func(operand int) array.Vi
 			other.own[i], *v = viewOf(i), &other.own[i]
 		}
 	}
-	if other.Restart != nil {
-		other.Options |= op.Restart
+	if end > skip {
+		other.Options = j.Options
 	}
 	return &other.Job
 }

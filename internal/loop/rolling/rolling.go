@@ -2,7 +2,8 @@
 //
 // Windows of one length go through a window.Roller, in strips of lanes. Windows by Times
 // that the lanes share go in strips too. The ends of segments that need care, and every other kind,
-// go a lane at a time through a window.Queue. A Carry holds those queues, or else the last inputs.
+// go a lane at a time through a window.Queue. A Carry holds those queues, or else the last inputs,
+// from which short pieces go on a row at a time.
 package rolling
 
 import (
