@@ -37,11 +37,10 @@ var (
 
 // The series that are past the limit of their kind are held to what they take.
 var (
-	reachedFar      = limit{11.5, 3.1}
-	longNetwork     = limit{14, 2.1}
-	selected        = limit{42, 2.1}
-	selectedByTimes = limit{32, 6.1}
-	descended       = limit{120, 56}
+	reachedFar  = limit{11.5, 3.1}
+	longNetwork = limit{14, 2.1}
+	selected    = limit{42, 2.1}
+	descended   = limit{120, 56}
 )
 
 // A workshop makes a group of workloads, and hands each to a function that measures it.
@@ -234,7 +233,7 @@ func searchedWindows(w workshop) {
 	}
 	w.add("RollingMedian/21/MinCount", 16, readTwice, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, 21, scan.MinCount(1))) })
 	w.add("RollingMedian/21/columns", 16, readTwice, func() error { return failureOf(gpu.RollingMedian(means, table, 0, 21)) })
-	w.add("RollingMedian/Times/20", 24, selectedByTimes, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, 40, gpu.Times(uneven))) })
+	w.add("RollingMedian/Times/20", 24, selected, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, 40, gpu.Times(uneven))) })
 }
 
 func elementWise(w workshop) {

@@ -67,7 +67,7 @@ struct Window {
 
 struct Selector {
   struct Shared {
-    Stage<Floats> keys, outputs;  // before the outputs come, their stage counts the ties of each rank
+    Stage<Floats> keys, outputs;
     uint32 codes[blockThreads * Stage<Floats>::pitch];
     Row rows[blockThreads];
   };
@@ -83,21 +83,24 @@ struct Selector {
   DEVICE Selector(const Sliding& sliding, Shared& memory) : s(sliding), p(sliding.windows), shared(memory), tile(sliding) {}
 
   DEVICE void run() {
-    rank(Run<Floats>(shared.keys, threadIdx.x, tile.load(shared.keys, position, tile.runs())));
-    totalRows();
     const int64 own = p.inherited + tile.first + (tile.run - tile.haloRuns()) * runSteps;
     const int outputs = tile.isTaken() && tile.run >= tile.haloRuns() ? int(lesser<int64>(runSteps, p.positions - own)) : 0;
-    Bounds bounds = outputs > 0 ? Bounds(p, tile.lane, own) : Bounds();
-    Window window = start(outputs > 0 ? inTile(bounds) : Span{});
     float64* const results = tile.outputsAfterHalo(shared.outputs, tile.haloRuns());
+    Awaited* const awaited = reinterpret_cast<Awaited*>(results);
+    if (p.timePort.data) findSpansByTimes(awaited, own, outputs);
+    rank(Run<Floats>(shared.keys, threadIdx.x, tile.load(shared.keys, position, tile.runs())));
+    totalRows();
+    auto spanAt = [&](int step) { return p.timePort.data ? Span{awaited[step].first, awaited[step].end} : inTile(Bounds(p, tile.lane, own + step)); };
+    const Span opening = outputs > 0 ? spanAt(0) : Span{};
+    Window window = start(opening);
     // Full windows by count move a step at a time, as far as the segment goes.
     const int64 seen = own + outputs + p.ahead;
-    const bool isSteady = !p.timePort.data && bounds.end - bounds.first == p.length && seen <= p.positions && p.segmentEnd(tile.lane, own, seen) == seen;
+    const bool isSteady = !p.timePort.data && opening.end - opening.first == p.length && seen <= p.positions && p.segmentEnd(tile.lane, own, seen) == seen;
     NO_UNROLL for (int step = 0; step < outputs; step++) {
       if (isSteady && step > 0) {
         window.moveByOne();
       } else {
-        const Span span = inTile(bounds = Bounds(p, tile.lane, own + step, &bounds));
+        const Span span = spanAt(step);
         window.moveTo(span.first, span.end);
       }
       results[step] = quantile(window);
@@ -108,21 +111,52 @@ struct Selector {
  private:
   struct Span { int first, end; };
 
+  // Awaited is what the place of an output has before that comes: its span by Times, and a count of the ties of some rank.
+  struct Awaited {
+    uint16 first, end;
+    uint32 ties;
+  };
+
   DEVICE Span inTile(Bounds b) const { return {firstRun * runSteps + int(b.first - position), firstRun * runSteps + int(b.end - position)}; }
+
+  // findSpansByTimes has the tile's times in the stage of its keys. Each window is sought from where the last one starts.
+  DEVICE void findSpansByTimes(Awaited* awaited, int64 own, int outputs) const {
+    auto timeAt = [&](int step) -> int64& { return reinterpret_cast<int64*>(shared.keys.words[0])[Sort::slotOf(step)]; };
+    const Times times = p.timesFrom();
+    NO_UNROLL for (int step = threadIdx.x; step < tile.runs() * runSteps; step += blockThreads) {
+      timeAt(step) = times[greater<int64>(0, lesser(position + step, p.positions - 1))];
+    }
+    __syncthreads();
+    if (outputs > 0) {
+      const int from = int(own - position), earliest = int(greater<int64>(0, p.segmentStart(tile.lane, own) - position));
+      uint32 restarts = p.cuts.words ? uint32(loadBits(p.cuts.words, 64 * tile.lane * p.cuts.pitch + own, 1, outputs)) : 0;
+      int first = int(firstNearEnd(earliest, from, [&](int i) { return p.isRecent(timeAt(from), timeAt(i)); }));
+      int tie = p.exclusive ? int(firstNearEnd(first, from, [&](int i) { return timeAt(i) == timeAt(from); })) : 0;
+      NO_UNROLL for (int step = from; step < from + outputs; step++, awaited++, restarts >>= 1) {
+        const int64 now = timeAt(step);
+        if (restarts & 1) first = tie = step;
+        NO_UNROLL while (!p.isRecent(now, timeAt(first))) first++;
+        if (p.exclusive && timeAt(tie) != now) tie = step;
+        awaited->first = firstRun * runSteps + first, awaited->end = firstRun * runSteps + (p.exclusive ? tie : step + 1);
+      }
+    }
+    __syncthreads();
+  }
 
   // rank leaves the run's codes, and its row. Equal elements take their ranks in any order, which no result shows.
   DEVICE void rank(const Run<Floats>& run) {
-    uint32 *const ties = reinterpret_cast<uint32*>(shared.outputs.words[0]), *const row = shared.rows[ownRun];
+    Awaited* const byRank = reinterpret_cast<Awaited*>(shared.outputs.words[0]);
+    uint32* const row = shared.rows[ownRun];
     uint64 keys[runSteps];
     UNROLL for (int j = 0; j < runSteps; j++) {
       sorted.own[j] = keys[j] = run.marks.absent & 1 << j ? lastKeyOf<float64> : keyOf(run.x(j) + 0, false, false);
-      ties[j * blockThreads + threadIdx.x] = 0;
+      byRank[j * blockThreads + threadIdx.x].ties = 0;
     }
     UNROLL for (int word = 0; word < maskWords; word++) row[word] = 0;
     sorted.sort();
     uint32 tally = 0;
     UNROLL for (int j = 0; j < runSteps; j++) {
-      const uint32 below = sorted.countBelow(keys[j]), rank = below + atomicAdd(ties + below, 1);
+      const uint32 below = sorted.countBelow(keys[j]), rank = below + atomicAdd(&byRank[below].ties, 1);
       const uint32 ownTally = run.marks.absent & 1 << j ? 0 : keys[j] == lastKeyOf<float64> ? 1 + oneNaN : 1;
       shared.codes[Sort::slotOf(ownRun * runSteps) + j] = ownTally * ranks + rank;
       row[rank / 32] |= 1u << rank % 32, tally += ownTally;

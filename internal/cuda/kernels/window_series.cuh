@@ -141,15 +141,12 @@ struct Bounds {
 
   Bounds() = default;
 
-  // The window of the position before, if it is given, spares a search.
-  DEVICE Bounds(const Windows& p, int64 lane, int64 own, const Bounds* previous = nullptr) {
+  DEVICE Bounds(const Windows& p, int64 lane, int64 own) {
     const int64 earliest = p.segmentStart(lane, own);
     if (p.timePort.data) {
       const Times times = p.timesFrom();
       const int64 now = times[own];
-      auto isRecent = [&](int64 i) { return p.isRecent(now, times[i]); };
-      first = previous ? greater(earliest, previous->first) : firstNearEnd(earliest, own, isRecent);
-      NO_UNROLL while (previous && !isRecent(first)) first++;
+      first = firstNearEnd(earliest, own, [&](int64 i) { return p.isRecent(now, times[i]); });
       end = p.exclusive ? firstTie(p, lane, own) : own + 1;
       return;
     }
