@@ -84,6 +84,9 @@ func withItsSize[T mat.Float](f func(*mat.Dense[T], mat.Matrix[T], mat.Matrix[T]
 func testFeed[T mat.Element](c kit.Case, f func(*mat.Dense[T], mat.Matrix[T], int, int, ...scan.Option) (*mat.Dense[T], error)) {
 	const steps = 400
 	width, n := kit.Pick(c, 3, 6, 11), kit.Pick(c, 1, 2, 7, 20, 90, 150, math.MaxInt)
+	if c.OneIn(20) { // several threads' bands
+		width = 180
+	}
 	a, skipOdds := kit.Dense(c, kit.Values[T](c, []int{3, steps, width})), kit.Pick(c, 5, 300, math.MaxInt, math.MaxInt)
 	skips := kit.Tabulate([]int{steps, width}, func(int) bool { return c.OneIn(skipOdds) }).Data
 	options := []scan.Option{scan.Exclusive(), scan.SkipNaN()}

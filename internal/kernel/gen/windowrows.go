@@ -57,40 +57,39 @@ func (op rowOp) kernel(f *file, l level) {
 	w.settings = w.loadSettings()
 	s, job := windowStrip{windowOp: op.windowOp, w: w}, f.integer("job")
 	to, from, x, y := f.pointer("to"), f.pointer("from"), f.pointer("x"), f.pointer("y")
-	vectorBytes, summaryBytes, done := operand.U32(s.partBytes()), s.slotBytes(), f.label("done")
-	when := func(own int, hops map[reg.Register]operand.U32, body func()) {
+	vector, summary, done := operand.U32(s.partBytes()), s.slotBytes(), f.label("done")
+	// The hops are the bytes that a vector's lanes take of to, from, x and y.
+	when := func(own int, hops []operand.U32, body func()) {
 		f.CMPQ(job, operand.U8(own))
 		f.unless("JNE", func() {
 			f.repeat(f.integer("lanes"), w.width(), func() {
 				body()
-				for _, pointer := range []reg.Register{to, from, x, y} {
-					if hops[pointer] != 0 {
-						f.ADDQ(hops[pointer], pointer)
-					}
+				for i, hop := range hops {
+					f.ADDQ(hop, []reg.Register{to, from, x, y}[i])
 				}
 			})
 			f.JMP(done)
 		})
 	}
-	when(emptyRow, map[reg.Register]operand.U32{to: summaryBytes}, func() { s.save(s.emptySummary(), to) })
-	for _, own := range []int{appendRow, prependRow} {
-		when(own, map[reg.Register]operand.U32{to: summaryBytes, from: summaryBytes, x: vectorBytes, y: vectorBytes}, func() {
+	taking := func(own int) {
+		when(own, []operand.U32{summary, summary, vector, vector}, func() {
+			earlier := s.summaryIn(from).each(func(_ int, v value) value { return w.inRegister(v) })
 			elements := []value{w.load(op.kind, at(x, 0)), w.load(op.kind, at(y, 0))}[:op.inputs]
-			s.save(op.with(w, s.summaryIn(from).each(func(_ int, v value) value { return w.inRegister(v) }), elements, own == prependRow), to)
+			s.save(op.with(w, earlier, elements, own == prependRow), to)
 		})
 	}
-	for i, show := range []showing{op.byTimes, op.full, op.statistic} {
-		own := showByTimes - i
-		if show == nil { // the counted form serves
-			continue
+	shown := func(own int, show showing) {
+		if show != nil {
+			when(own, []operand.U32{vector, summary, summary}, func() { w.store(show(w, s.summaryIn(from), s.summaryIn(x)), at(to, 0)) })
 		}
-		if own == showCounted {
-			f.MOVQ(operand.I32(own), job)
-		}
-		when(own, map[reg.Register]operand.U32{to: vectorBytes, from: summaryBytes, x: summaryBytes}, func() {
-			w.store(show(w, s.summaryIn(from), s.summaryIn(x)), at(to, 0))
-		})
 	}
+	when(emptyRow, []operand.U32{summary}, func() { s.save(s.emptySummary(), to) })
+	taking(appendRow)
+	taking(prependRow)
+	shown(showByTimes, op.byTimes)
+	shown(showFull, op.full)
+	f.MOVQ(operand.I32(showCounted), job) // which serves for a form that op lacks
+	shown(showCounted, op.statistic)
 	f.place(done)
 	f.Store(f.copyOf(operand.I32(len(op.empty))), f.ReturnIndex(0))
 	f.leave()

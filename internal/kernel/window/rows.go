@@ -25,9 +25,9 @@ const (
 
 // rows are a Family's means to make stackedRows.
 type rows struct {
-	plain   rowKernel
-	vectors *[isa.Levels]rowKernel
-	traits  traits // of which only hasOrigins matters
+	plain      rowKernel
+	vectors    *[isa.Levels]rowKernel
+	hasOrigins bool // see traits
 }
 
 // stackedRows is the Queues of summaries: stacks, with a row in the place of each.
@@ -52,7 +52,7 @@ func newStackedRows(f *Family, p *Params, lanes int) *stackedRows {
 	if p.goesByTimes() {
 		q.show = showByTimes
 	} else if p.isDense {
-		q.show, q.isAnchored = showFull, f.rows.traits&hasOrigins != 0
+		q.show, q.isAnchored = showFull, f.rows.hasOrigins
 	}
 	empty := make([]uint64, mostWords*q.lanes)
 	q.pitch = q.lanes * q.kernel(&q.tile, emptyRow, empty, nil, nil, nil, q.lanes)

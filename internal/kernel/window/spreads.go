@@ -4,10 +4,10 @@ import "math"
 
 // Variances and their kin.
 var (
-	Var  = Family{newStacks[spread[plain]], walk[spread[plain]], 4, &vectorVar, &vectorDenseVar, &vectorSpannedVar, rows{plainRows[spread[plain]], &vectorRowsVar, hasOrigins}}
-	Std  = Family{newStacks[spread[standardized]], walk[spread[standardized]], 4, &vectorStd, &vectorDenseStd, &vectorSpannedStd, rows{plainRows[spread[standardized]], &vectorRowsStd, hasOrigins}}
-	Cov  = Family{newStacks[pair[plain]], walk[pair[plain]], 8, &vectorCov, &vectorDenseCov, &vectorSpannedCov, rows{plainRows[pair[plain]], &vectorRowsCov, hasOrigins}}
-	Corr = Family{newStacks[pair[standardized]], walk[pair[standardized]], 8, &vectorCorr, &vectorDenseCorr, &vectorSpannedCorr, rows{plainRows[pair[standardized]], &vectorRowsCorr, hasOrigins}}
+	Var  = Family{newStacks[spread[plain]], walk[spread[plain]], 4, &vectorVar, &vectorDenseVar, &vectorSpannedVar, rows{plainRows[spread[plain]], &vectorRowsVar, true}}
+	Std  = Family{newStacks[spread[standardized]], walk[spread[standardized]], 4, &vectorStd, &vectorDenseStd, &vectorSpannedStd, rows{plainRows[spread[standardized]], &vectorRowsStd, true}}
+	Cov  = Family{newStacks[pair[plain]], walk[pair[plain]], 8, &vectorCov, &vectorDenseCov, &vectorSpannedCov, rows{plainRows[pair[plain]], &vectorRowsCov, true}}
+	Corr = Family{newStacks[pair[standardized]], walk[pair[standardized]], 8, &vectorCorr, &vectorDenseCorr, &vectorSpannedCorr, rows{plainRows[pair[standardized]], &vectorRowsCorr, true}}
 )
 
 // What a summary of squares shows: a variance or a covariance, or else a deviation or a correlation.

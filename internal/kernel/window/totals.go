@@ -4,14 +4,14 @@ import "math"
 
 // Sums, means and extremes.
 var (
-	Sum  = Family{newStacks[sum], walk[sum], 2, &vectorSum, &vectorDenseSum, &vectorSpannedSum, rows{plainRows[sum], &vectorRowsSum, 0}}
-	Mean = Family{newStacks[mean], walk[mean], 2, &vectorMean, &vectorDenseMean, &vectorSpannedMean, rows{plainRows[mean], &vectorRowsMean, 0}}
-	Max  = Family{newStacks[extreme[upward]], walk[extreme[upward]], 2, &vectorMax, &vectorDenseMax, &vectorSpannedMax, rows{plainRows[extreme[upward]], &vectorRowsMax, 0}}
-	Min  = Family{newStacks[extreme[downward]], walk[extreme[downward]], 2, &vectorMin, &vectorDenseMin, &vectorSpannedMin, rows{plainRows[extreme[downward]], &vectorRowsMin, 0}}
+	Sum  = Family{newStacks[sum], walk[sum], 2, &vectorSum, &vectorDenseSum, &vectorSpannedSum, rows{plainRows[sum], &vectorRowsSum, false}}
+	Mean = Family{newStacks[mean], walk[mean], 2, &vectorMean, &vectorDenseMean, &vectorSpannedMean, rows{plainRows[mean], &vectorRowsMean, false}}
+	Max  = Family{newStacks[extreme[upward]], walk[extreme[upward]], 2, &vectorMax, &vectorDenseMax, &vectorSpannedMax, rows{plainRows[extreme[upward]], &vectorRowsMax, false}}
+	Min  = Family{newStacks[extreme[downward]], walk[extreme[downward]], 2, &vectorMin, &vectorDenseMin, &vectorSpannedMin, rows{plainRows[extreme[downward]], &vectorRowsMin, false}}
 
-	IntSum = Family{newStacks[intSum], walk[intSum], 1, &vectorIntSum, nil, &vectorSpannedIntSum, rows{plainRows[intSum], &vectorRowsIntSum, 0}}
-	IntMax = Family{newStacks[intExtreme[upward]], walk[intExtreme[upward]], 1, &vectorIntMax, nil, &vectorSpannedIntMax, rows{plainRows[intExtreme[upward]], &vectorRowsIntMax, 0}}
-	IntMin = Family{newStacks[intExtreme[downward]], walk[intExtreme[downward]], 1, &vectorIntMin, nil, &vectorSpannedIntMin, rows{plainRows[intExtreme[downward]], &vectorRowsIntMin, 0}}
+	IntSum = Family{newStacks[intSum], walk[intSum], 1, &vectorIntSum, nil, &vectorSpannedIntSum, rows{plainRows[intSum], &vectorRowsIntSum, false}}
+	IntMax = Family{newStacks[intExtreme[upward]], walk[intExtreme[upward]], 1, &vectorIntMax, nil, &vectorSpannedIntMax, rows{plainRows[intExtreme[upward]], &vectorRowsIntMax, false}}
+	IntMin = Family{newStacks[intExtreme[downward]], walk[intExtreme[downward]], 1, &vectorIntMin, nil, &vectorSpannedIntMin, rows{plainRows[intExtreme[downward]], &vectorRowsIntMin, false}}
 )
 
 func number(bits uint64) float64 { return math.Float64frombits(bits) }

@@ -20606,10 +20606,10 @@ skip2:
 	BLT  done7
 
 loop6:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R3), F1
-	WORD  $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F2
+	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 0(R2)
 	ADD   $16, R2, R2
 	ADD   $16, R3, R3
@@ -20630,10 +20630,10 @@ skip5:
 	BLT  done10
 
 loop9:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R3), F1
-	WORD  $0x4ee08420 // add v0.2d, v1.2d, v0.2d
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F2
+	WORD  $0x4ee18400 // add v0.2d, v0.2d, v1.2d
 	FMOVQ F0, 0(R2)
 	ADD   $16, R2, R2
 	ADD   $16, R3, R3
@@ -20713,11 +20713,11 @@ skip2:
 	BLT  done7
 
 loop6:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R3), F1
-	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
-	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F2
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	FMOVQ F2, 0(R2)
 	ADD   $16, R2, R2
 	ADD   $16, R3, R3
@@ -20738,11 +20738,11 @@ skip5:
 	BLT  done10
 
 loop9:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R3), F1
-	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
-	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F2
+	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	FMOVQ F2, 0(R2)
 	ADD   $16, R2, R2
 	ADD   $16, R3, R3
@@ -20823,11 +20823,11 @@ skip2:
 	BLT  done7
 
 loop6:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R3), F1
-	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F2
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	FMOVQ F2, 0(R2)
 	ADD   $16, R2, R2
 	ADD   $16, R3, R3
@@ -20848,11 +20848,11 @@ skip5:
 	BLT  done10
 
 loop9:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R3), F1
-	WORD  $0x4ee13402 // cmgt v2.2d, v0.2d, v1.2d
-	WORD  $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ 0(R3), F0
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F2
+	WORD  $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
+	WORD  $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	FMOVQ F2, 0(R2)
 	ADD   $16, R2, R2
 	ADD   $16, R3, R3
@@ -20936,14 +20936,14 @@ skip2:
 	BLT  done7
 
 loop6:
-	FMOVQ 0(R3), F0
-	FMOVQ 0(R6), F2
-	FLDPQ 0(R2), (F2, F3)
-	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD  $0x6e63e405 // fcmge v5.2d, v0.2d, v3.2d
-	WORD  $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	WORD  $0x4e211c80 // and v0.16b, v4.16b, v1.16b
-	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FLDPQ 0(R2), (F0, F2)
+	FMOVQ 0(R3), F3
+	FMOVQ 0(R6), F4
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e62e465 // fcmge v5.2d, v3.2d, v2.2d
+	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD  $0x4e211c82 // and v2.16b, v4.16b, v1.16b
+	WORD  $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	FSTPQ (F0, F5), 0(R1)
 	ADD   $32, R1, R1
 	ADD   $32, R2, R2
@@ -20964,14 +20964,14 @@ skip5:
 	BLT  done10
 
 loop9:
-	FMOVQ 0(R3), F0
-	FMOVQ 0(R6), F2
-	FLDPQ 0(R2), (F2, F3)
-	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD  $0x6ee3e405 // fcmgt v5.2d, v0.2d, v3.2d
-	WORD  $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	WORD  $0x4e211c80 // and v0.16b, v4.16b, v1.16b
-	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FLDPQ 0(R2), (F0, F2)
+	FMOVQ 0(R3), F3
+	FMOVQ 0(R6), F4
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6ee2e465 // fcmgt v5.2d, v3.2d, v2.2d
+	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD  $0x4e211c82 // and v2.16b, v4.16b, v1.16b
+	WORD  $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	FSTPQ (F0, F5), 0(R1)
 	ADD   $32, R1, R1
 	ADD   $32, R2, R2
@@ -21058,14 +21058,14 @@ skip2:
 	BLT  done7
 
 loop6:
-	FMOVQ 0(R3), F0
-	FMOVQ 0(R6), F2
-	FLDPQ 0(R2), (F2, F3)
-	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD  $0x6e60e465 // fcmge v5.2d, v3.2d, v0.2d
-	WORD  $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	WORD  $0x4e211c80 // and v0.16b, v4.16b, v1.16b
-	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FLDPQ 0(R2), (F0, F2)
+	FMOVQ 0(R3), F3
+	FMOVQ 0(R6), F4
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6e63e445 // fcmge v5.2d, v2.2d, v3.2d
+	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD  $0x4e211c82 // and v2.16b, v4.16b, v1.16b
+	WORD  $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	FSTPQ (F0, F5), 0(R1)
 	ADD   $32, R1, R1
 	ADD   $32, R2, R2
@@ -21086,14 +21086,14 @@ skip5:
 	BLT  done10
 
 loop9:
-	FMOVQ 0(R3), F0
-	FMOVQ 0(R6), F2
-	FLDPQ 0(R2), (F2, F3)
-	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD  $0x6ee0e465 // fcmgt v5.2d, v3.2d, v0.2d
-	WORD  $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	WORD  $0x4e211c80 // and v0.16b, v4.16b, v1.16b
-	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	FLDPQ 0(R2), (F0, F2)
+	FMOVQ 0(R3), F3
+	FMOVQ 0(R6), F4
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x6ee3e445 // fcmgt v5.2d, v2.2d, v3.2d
+	WORD  $0x6e621c65 // bsl v5.16b, v3.16b, v2.16b
+	WORD  $0x4e211c82 // and v2.16b, v4.16b, v1.16b
+	WORD  $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
 	FSTPQ (F0, F5), 0(R1)
 	ADD   $32, R1, R1
 	ADD   $32, R2, R2
@@ -21180,15 +21180,15 @@ skip2:
 	BLT  done7
 
 loop6:
-	FMOVQ 0(R3), F0
-	FMOVQ 0(R6), F2
-	FLDPQ 0(R2), (F2, F3)
-	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD  $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD  $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD  $0x4e211c83 // and v3.16b, v4.16b, v1.16b
+	FLDPQ 0(R2), (F0, F2)
+	FMOVQ 0(R3), F3
+	FMOVQ 0(R6), F4
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x4e231c83 // and v3.16b, v4.16b, v3.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FSTPQ (F2, F0), 0(R1)
+	WORD  $0x4e211c83 // and v3.16b, v4.16b, v1.16b
+	WORD  $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FSTPQ (F0, F2), 0(R1)
 	ADD   $32, R1, R1
 	ADD   $32, R2, R2
 	ADD   $16, R3, R3
@@ -21208,15 +21208,15 @@ skip5:
 	BLT  done10
 
 loop9:
-	FMOVQ 0(R3), F0
-	FMOVQ 0(R6), F2
-	FLDPQ 0(R2), (F2, F3)
-	WORD  $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD  $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD  $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD  $0x4e211c83 // and v3.16b, v4.16b, v1.16b
+	FLDPQ 0(R2), (F0, F2)
+	FMOVQ 0(R3), F3
+	FMOVQ 0(R6), F4
+	WORD  $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
+	WORD  $0x4e231c83 // and v3.16b, v4.16b, v3.16b
 	WORD  $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FSTPQ (F2, F0), 0(R1)
+	WORD  $0x4e211c83 // and v3.16b, v4.16b, v1.16b
+	WORD  $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
+	FSTPQ (F0, F2), 0(R1)
 	ADD   $32, R1, R1
 	ADD   $32, R2, R2
 	ADD   $16, R3, R3
@@ -21307,21 +21307,21 @@ skip2:
 	BLT  done7
 
 loop6:
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F3
-	FLDPQ 0(R3), (F3, F4)
-	FLDPQ 32(R3), (F5, F6)
-	WORD  $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
-	WORD  $0x4e62e468 // fcmeq v8.2d, v3.2d, v2.2d
-	WORD  $0x6e641c28 // bsl v8.16b, v1.16b, v4.16b
-	WORD  $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD  $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD  $0x4e61d4a4 // fadd v4.2d, v5.2d, v1.2d
-	WORD  $0x4e61cc26 // fmla v6.2d, v1.2d, v1.2d
-	WORD  $0x4e201ce1 // and v1.16b, v7.16b, v0.16b
-	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FLDPQ 0(R3), (F1, F3)
+	FLDPQ 32(R3), (F4, F5)
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F7
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e62e428 // fcmeq v8.2d, v1.2d, v2.2d
+	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
+	WORD  $0x4ee8d4c3 // fsub v3.2d, v6.2d, v8.2d
+	WORD  $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD  $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD  $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
+	WORD  $0x4e201ce3 // and v3.16b, v7.16b, v0.16b
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FSTPQ (F1, F8), 0(R2)
-	FSTPQ (F4, F6), 32(R2)
+	FSTPQ (F4, F5), 32(R2)
 	ADD   $64, R2, R2
 	ADD   $64, R3, R3
 	ADD   $16, R6, R6
@@ -21341,21 +21341,21 @@ skip5:
 	BLT  done10
 
 loop9:
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F3
-	FLDPQ 0(R3), (F3, F4)
-	FLDPQ 32(R3), (F5, F6)
-	WORD  $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
-	WORD  $0x4e62e468 // fcmeq v8.2d, v3.2d, v2.2d
-	WORD  $0x6e641c28 // bsl v8.16b, v1.16b, v4.16b
-	WORD  $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD  $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD  $0x4e61d4a4 // fadd v4.2d, v5.2d, v1.2d
-	WORD  $0x4e61cc26 // fmla v6.2d, v1.2d, v1.2d
-	WORD  $0x4e201ce1 // and v1.16b, v7.16b, v0.16b
-	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FLDPQ 0(R3), (F1, F3)
+	FLDPQ 32(R3), (F4, F5)
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F7
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e62e428 // fcmeq v8.2d, v1.2d, v2.2d
+	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
+	WORD  $0x4ee8d4c3 // fsub v3.2d, v6.2d, v8.2d
+	WORD  $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD  $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD  $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
+	WORD  $0x4e201ce3 // and v3.16b, v7.16b, v0.16b
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FSTPQ (F1, F8), 0(R2)
-	FSTPQ (F4, F6), 32(R2)
+	FSTPQ (F4, F5), 32(R2)
 	ADD   $64, R2, R2
 	ADD   $64, R3, R3
 	ADD   $16, R6, R6
@@ -21508,21 +21508,21 @@ skip2:
 	BLT  done7
 
 loop6:
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F3
-	FLDPQ 0(R3), (F3, F4)
-	FLDPQ 32(R3), (F5, F6)
-	WORD  $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
-	WORD  $0x4e62e468 // fcmeq v8.2d, v3.2d, v2.2d
-	WORD  $0x6e641c28 // bsl v8.16b, v1.16b, v4.16b
-	WORD  $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD  $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD  $0x4e61d4a4 // fadd v4.2d, v5.2d, v1.2d
-	WORD  $0x4e61cc26 // fmla v6.2d, v1.2d, v1.2d
-	WORD  $0x4e201ce1 // and v1.16b, v7.16b, v0.16b
-	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FLDPQ 0(R3), (F1, F3)
+	FLDPQ 32(R3), (F4, F5)
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F7
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e62e428 // fcmeq v8.2d, v1.2d, v2.2d
+	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
+	WORD  $0x4ee8d4c3 // fsub v3.2d, v6.2d, v8.2d
+	WORD  $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD  $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD  $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
+	WORD  $0x4e201ce3 // and v3.16b, v7.16b, v0.16b
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FSTPQ (F1, F8), 0(R2)
-	FSTPQ (F4, F6), 32(R2)
+	FSTPQ (F4, F5), 32(R2)
 	ADD   $64, R2, R2
 	ADD   $64, R3, R3
 	ADD   $16, R6, R6
@@ -21542,21 +21542,21 @@ skip5:
 	BLT  done10
 
 loop9:
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F3
-	FLDPQ 0(R3), (F3, F4)
-	FLDPQ 32(R3), (F5, F6)
-	WORD  $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
-	WORD  $0x4e62e468 // fcmeq v8.2d, v3.2d, v2.2d
-	WORD  $0x6e641c28 // bsl v8.16b, v1.16b, v4.16b
-	WORD  $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD  $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD  $0x4e61d4a4 // fadd v4.2d, v5.2d, v1.2d
-	WORD  $0x4e61cc26 // fmla v6.2d, v1.2d, v1.2d
-	WORD  $0x4e201ce1 // and v1.16b, v7.16b, v0.16b
-	WORD  $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
+	FLDPQ 0(R3), (F1, F3)
+	FLDPQ 32(R3), (F4, F5)
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F7
+	WORD  $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
+	WORD  $0x4e62e428 // fcmeq v8.2d, v1.2d, v2.2d
+	WORD  $0x6e631cc8 // bsl v8.16b, v6.16b, v3.16b
+	WORD  $0x4ee8d4c3 // fsub v3.2d, v6.2d, v8.2d
+	WORD  $0x4e231ce3 // and v3.16b, v7.16b, v3.16b
+	WORD  $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD  $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
+	WORD  $0x4e201ce3 // and v3.16b, v7.16b, v0.16b
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FSTPQ (F1, F8), 0(R2)
-	FSTPQ (F4, F6), 32(R2)
+	FSTPQ (F4, F5), 32(R2)
 	ADD   $64, R2, R2
 	ADD   $64, R3, R3
 	ADD   $16, R6, R6
@@ -21717,34 +21717,34 @@ skip2:
 	BLT  done7
 
 loop6:
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F3
-	FLDPQ 0(R3), (F4, F5)
-	FLDPQ 32(R3), (F6, F7)
-	FLDPQ 64(R3), (F8, F9)
-	FLDPQ 96(R3), (F10, F11)
-	WORD  $0x4e61e42c // fcmeq v12.2d, v1.2d, v1.2d
-	WORD  $0x4e63e46d // fcmeq v13.2d, v3.2d, v3.2d
+	FLDPQ 0(R3), (F1, F3)
+	FLDPQ 32(R3), (F4, F5)
+	FLDPQ 64(R3), (F6, F7)
+	FLDPQ 96(R3), (F8, F9)
+	FMOVQ 0(R6), F10
+	FMOVQ 0(R7), F11
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x4e62e48d // fcmeq v13.2d, v4.2d, v2.2d
-	WORD  $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
-	WORD  $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
-	WORD  $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD  $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
-	WORD  $0x4e61cc27 // fmla v7.2d, v1.2d, v1.2d
-	WORD  $0x4e62e486 // fcmeq v6.2d, v4.2d, v2.2d
-	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
-	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e62e42d // fcmeq v13.2d, v1.2d, v2.2d
+	WORD  $0x6e631d4d // bsl v13.16b, v10.16b, v3.16b
+	WORD  $0x4eedd543 // fsub v3.2d, v10.2d, v13.2d
 	WORD  $0x4e231d83 // and v3.16b, v12.16b, v3.16b
-	WORD  $0x4e63d528 // fadd v8.2d, v9.2d, v3.2d
-	WORD  $0x4e63cc6a // fmla v10.2d, v3.2d, v3.2d
-	WORD  $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
-	WORD  $0x4e201d81 // and v1.16b, v12.16b, v0.16b
-	WORD  $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD  $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD  $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
+	WORD  $0x4e62e42a // fcmeq v10.2d, v1.2d, v2.2d
+	WORD  $0x6e661d6a // bsl v10.16b, v11.16b, v6.16b
+	WORD  $0x4eead566 // fsub v6.2d, v11.2d, v10.2d
+	WORD  $0x4e261d86 // and v6.16b, v12.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
+	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
+	WORD  $0x4e201d83 // and v3.16b, v12.16b, v0.16b
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FSTPQ (F1, F13), 0(R2)
-	FSTPQ (F5, F7), 32(R2)
-	FSTPQ (F6, F8), 64(R2)
-	FSTPQ (F10, F11), 96(R2)
+	FSTPQ (F4, F5), 32(R2)
+	FSTPQ (F10, F7), 64(R2)
+	FSTPQ (F8, F9), 96(R2)
 	ADD   $128, R2, R2
 	ADD   $128, R3, R3
 	ADD   $16, R6, R6
@@ -21764,34 +21764,34 @@ skip5:
 	BLT  done10
 
 loop9:
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F3
-	FLDPQ 0(R3), (F4, F5)
-	FLDPQ 32(R3), (F6, F7)
-	FLDPQ 64(R3), (F8, F9)
-	FLDPQ 96(R3), (F10, F11)
-	WORD  $0x4e61e42c // fcmeq v12.2d, v1.2d, v1.2d
-	WORD  $0x4e63e46d // fcmeq v13.2d, v3.2d, v3.2d
+	FLDPQ 0(R3), (F1, F3)
+	FLDPQ 32(R3), (F4, F5)
+	FLDPQ 64(R3), (F6, F7)
+	FLDPQ 96(R3), (F8, F9)
+	FMOVQ 0(R6), F10
+	FMOVQ 0(R7), F11
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x4e62e48d // fcmeq v13.2d, v4.2d, v2.2d
-	WORD  $0x6e651c2d // bsl v13.16b, v1.16b, v5.16b
-	WORD  $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
-	WORD  $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD  $0x4e61d4c5 // fadd v5.2d, v6.2d, v1.2d
-	WORD  $0x4e61cc27 // fmla v7.2d, v1.2d, v1.2d
-	WORD  $0x4e62e486 // fcmeq v6.2d, v4.2d, v2.2d
-	WORD  $0x6e681c66 // bsl v6.16b, v3.16b, v8.16b
-	WORD  $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
+	WORD  $0x4e62e42d // fcmeq v13.2d, v1.2d, v2.2d
+	WORD  $0x6e631d4d // bsl v13.16b, v10.16b, v3.16b
+	WORD  $0x4eedd543 // fsub v3.2d, v10.2d, v13.2d
 	WORD  $0x4e231d83 // and v3.16b, v12.16b, v3.16b
-	WORD  $0x4e63d528 // fadd v8.2d, v9.2d, v3.2d
-	WORD  $0x4e63cc6a // fmla v10.2d, v3.2d, v3.2d
-	WORD  $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
-	WORD  $0x4e201d81 // and v1.16b, v12.16b, v0.16b
-	WORD  $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
+	WORD  $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD  $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
+	WORD  $0x4e62e42a // fcmeq v10.2d, v1.2d, v2.2d
+	WORD  $0x6e661d6a // bsl v10.16b, v11.16b, v6.16b
+	WORD  $0x4eead566 // fsub v6.2d, v11.2d, v10.2d
+	WORD  $0x4e261d86 // and v6.16b, v12.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
+	WORD  $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
+	WORD  $0x4e201d83 // and v3.16b, v12.16b, v0.16b
+	WORD  $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
 	FSTPQ (F1, F13), 0(R2)
-	FSTPQ (F5, F7), 32(R2)
-	FSTPQ (F6, F8), 64(R2)
-	FSTPQ (F10, F11), 96(R2)
+	FSTPQ (F4, F5), 32(R2)
+	FSTPQ (F10, F7), 64(R2)
+	FSTPQ (F8, F9), 96(R2)
 	ADD   $128, R2, R2
 	ADD   $128, R3, R3
 	ADD   $16, R6, R6
@@ -21982,34 +21982,34 @@ skip2:
 	BLT  done7
 
 loop6:
-	FMOVQ 0(R3), F0
-	FMOVQ 0(R6), F1
-	FLDPQ 0(R2), (F2, F3)
-	FLDPQ 32(R2), (F6, F7)
-	FLDPQ 64(R2), (F8, F9)
-	FLDPQ 96(R2), (F10, F11)
-	WORD  $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
-	WORD  $0x4e61e42d // fcmeq v13.2d, v1.2d, v1.2d
+	FLDPQ 0(R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	FLDPQ 64(R2), (F6, F7)
+	FLDPQ 96(R2), (F8, F9)
+	FMOVQ 0(R3), F10
+	FMOVQ 0(R6), F11
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x4e65e44d // fcmeq v13.2d, v2.2d, v5.2d
-	WORD  $0x6e631c0d // bsl v13.16b, v0.16b, v3.16b
-	WORD  $0x4eedd400 // fsub v0.2d, v0.2d, v13.2d
-	WORD  $0x4e201d80 // and v0.16b, v12.16b, v0.16b
-	WORD  $0x4e60d4c3 // fadd v3.2d, v6.2d, v0.2d
-	WORD  $0x4e60cc07 // fmla v7.2d, v0.2d, v0.2d
-	WORD  $0x4e65e446 // fcmeq v6.2d, v2.2d, v5.2d
-	WORD  $0x6e681c26 // bsl v6.16b, v1.16b, v8.16b
-	WORD  $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
+	WORD  $0x4e65e40d // fcmeq v13.2d, v0.2d, v5.2d
+	WORD  $0x6e611d4d // bsl v13.16b, v10.16b, v1.16b
+	WORD  $0x4eedd541 // fsub v1.2d, v10.2d, v13.2d
 	WORD  $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD  $0x4e61d528 // fadd v8.2d, v9.2d, v1.2d
-	WORD  $0x4e61cc2a // fmla v10.2d, v1.2d, v1.2d
-	WORD  $0x4e61cc0b // fmla v11.2d, v0.2d, v1.2d
-	WORD  $0x4e241d80 // and v0.16b, v12.16b, v4.16b
-	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD  $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	WORD  $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
+	WORD  $0x4e65e40a // fcmeq v10.2d, v0.2d, v5.2d
+	WORD  $0x6e661d6a // bsl v10.16b, v11.16b, v6.16b
+	WORD  $0x4eead566 // fsub v6.2d, v11.2d, v10.2d
+	WORD  $0x4e261d86 // and v6.16b, v12.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
+	WORD  $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
+	WORD  $0x4e241d81 // and v1.16b, v12.16b, v4.16b
+	WORD  $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FSTPQ (F0, F13), 0(R1)
-	FSTPQ (F3, F7), 32(R1)
-	FSTPQ (F6, F8), 64(R1)
-	FSTPQ (F10, F11), 96(R1)
+	FSTPQ (F2, F3), 32(R1)
+	FSTPQ (F10, F7), 64(R1)
+	FSTPQ (F8, F9), 96(R1)
 	ADD   $128, R1, R1
 	ADD   $128, R2, R2
 	ADD   $16, R3, R3
@@ -22029,34 +22029,34 @@ skip5:
 	BLT  done10
 
 loop9:
-	FMOVQ 0(R3), F0
-	FMOVQ 0(R6), F1
-	FLDPQ 0(R2), (F2, F3)
-	FLDPQ 32(R2), (F6, F7)
-	FLDPQ 64(R2), (F8, F9)
-	FLDPQ 96(R2), (F10, F11)
-	WORD  $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
-	WORD  $0x4e61e42d // fcmeq v13.2d, v1.2d, v1.2d
+	FLDPQ 0(R2), (F0, F1)
+	FLDPQ 32(R2), (F2, F3)
+	FLDPQ 64(R2), (F6, F7)
+	FLDPQ 96(R2), (F8, F9)
+	FMOVQ 0(R3), F10
+	FMOVQ 0(R6), F11
+	WORD  $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
+	WORD  $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
 	WORD  $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD  $0x4e65e44d // fcmeq v13.2d, v2.2d, v5.2d
-	WORD  $0x6e631c0d // bsl v13.16b, v0.16b, v3.16b
-	WORD  $0x4eedd400 // fsub v0.2d, v0.2d, v13.2d
-	WORD  $0x4e201d80 // and v0.16b, v12.16b, v0.16b
-	WORD  $0x4e60d4c3 // fadd v3.2d, v6.2d, v0.2d
-	WORD  $0x4e60cc07 // fmla v7.2d, v0.2d, v0.2d
-	WORD  $0x4e65e446 // fcmeq v6.2d, v2.2d, v5.2d
-	WORD  $0x6e681c26 // bsl v6.16b, v1.16b, v8.16b
-	WORD  $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
+	WORD  $0x4e65e40d // fcmeq v13.2d, v0.2d, v5.2d
+	WORD  $0x6e611d4d // bsl v13.16b, v10.16b, v1.16b
+	WORD  $0x4eedd541 // fsub v1.2d, v10.2d, v13.2d
 	WORD  $0x4e211d81 // and v1.16b, v12.16b, v1.16b
-	WORD  $0x4e61d528 // fadd v8.2d, v9.2d, v1.2d
-	WORD  $0x4e61cc2a // fmla v10.2d, v1.2d, v1.2d
-	WORD  $0x4e61cc0b // fmla v11.2d, v0.2d, v1.2d
-	WORD  $0x4e241d80 // and v0.16b, v12.16b, v4.16b
-	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
+	WORD  $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
+	WORD  $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
+	WORD  $0x4e65e40a // fcmeq v10.2d, v0.2d, v5.2d
+	WORD  $0x6e661d6a // bsl v10.16b, v11.16b, v6.16b
+	WORD  $0x4eead566 // fsub v6.2d, v11.2d, v10.2d
+	WORD  $0x4e261d86 // and v6.16b, v12.16b, v6.16b
+	WORD  $0x4e66d4e7 // fadd v7.2d, v7.2d, v6.2d
+	WORD  $0x4e66ccc8 // fmla v8.2d, v6.2d, v6.2d
+	WORD  $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
+	WORD  $0x4e241d81 // and v1.16b, v12.16b, v4.16b
+	WORD  $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FSTPQ (F0, F13), 0(R1)
-	FSTPQ (F3, F7), 32(R1)
-	FSTPQ (F6, F8), 64(R1)
-	FSTPQ (F10, F11), 96(R1)
+	FSTPQ (F2, F3), 32(R1)
+	FSTPQ (F10, F7), 64(R1)
+	FSTPQ (F8, F9), 96(R1)
 	ADD   $128, R1, R1
 	ADD   $128, R2, R2
 	ADD   $16, R3, R3
@@ -22298,24 +22298,24 @@ skip2:
 	BLT  done7
 
 loop6:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F2
-	FLDPQ 0(R3), (F2, F3)
-	FLDPQ 32(R3), (F5, F6)
-	FMOVQ 64(R3), F7
-	WORD  $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
-	WORD  $0x4e201d09 // and v9.16b, v8.16b, v0.16b
-	WORD  $0x4e201d0a // and v10.16b, v8.16b, v0.16b
-	WORD  $0x4e64cd43 // fmla v3.2d, v10.2d, v4.2d
-	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD  $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	WORD  $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
+	FLDPQ 0(R3), (F0, F2)
+	FLDPQ 32(R3), (F3, F5)
+	FMOVQ 64(R3), F6
+	FMOVQ 0(R6), F7
+	FMOVQ 0(R7), F8
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x4e271d09 // and v9.16b, v8.16b, v7.16b
+	WORD  $0x4e271d0a // and v10.16b, v8.16b, v7.16b
+	WORD  $0x4e64cd42 // fmla v2.2d, v10.2d, v4.2d
+	WORD  $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD  $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD  $0x4e271cc7 // and v7.16b, v6.16b, v7.16b
 	VMOV  V8.B16, V9.B16
-	WORD  $0x6e671c09 // bsl v9.16b, v0.16b, v7.16b
-	WORD  $0x4e211d00 // and v0.16b, v8.16b, v1.16b
-	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	FSTPQ (F0, F3), 0(R2)
-	FSTPQ (F5, F6), 32(R2)
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
+	WORD  $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	FSTPQ (F0, F2), 0(R2)
+	FSTPQ (F3, F5), 32(R2)
 	FMOVQ F9, 64(R2)
 	ADD   $80, R2, R2
 	ADD   $80, R3, R3
@@ -22336,24 +22336,24 @@ skip5:
 	BLT  done10
 
 loop9:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F2
-	FLDPQ 0(R3), (F2, F3)
-	FLDPQ 32(R3), (F5, F6)
-	FMOVQ 64(R3), F7
-	WORD  $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
-	WORD  $0x4e201d09 // and v9.16b, v8.16b, v0.16b
-	WORD  $0x4e201d0a // and v10.16b, v8.16b, v0.16b
-	WORD  $0x4e64cd43 // fmla v3.2d, v10.2d, v4.2d
-	WORD  $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD  $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	WORD  $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
+	FLDPQ 0(R3), (F0, F2)
+	FLDPQ 32(R3), (F3, F5)
+	FMOVQ 64(R3), F6
+	FMOVQ 0(R6), F7
+	FMOVQ 0(R7), F8
+	WORD  $0x4e67e4e8 // fcmeq v8.2d, v7.2d, v7.2d
+	WORD  $0x4e271d09 // and v9.16b, v8.16b, v7.16b
+	WORD  $0x4e271d0a // and v10.16b, v8.16b, v7.16b
+	WORD  $0x4e64cd42 // fmla v2.2d, v10.2d, v4.2d
+	WORD  $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
+	WORD  $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
+	WORD  $0x4e271cc7 // and v7.16b, v6.16b, v7.16b
 	VMOV  V8.B16, V9.B16
-	WORD  $0x6e671c09 // bsl v9.16b, v0.16b, v7.16b
-	WORD  $0x4e211d00 // and v0.16b, v8.16b, v1.16b
-	WORD  $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	FSTPQ (F0, F3), 0(R2)
-	FSTPQ (F5, F6), 32(R2)
+	WORD  $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD  $0x4e211d06 // and v6.16b, v8.16b, v1.16b
+	WORD  $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
+	FSTPQ (F0, F2), 0(R2)
+	FSTPQ (F3, F5), 32(R2)
 	FMOVQ F9, 64(R2)
 	ADD   $80, R2, R2
 	ADD   $80, R3, R3

@@ -172,7 +172,7 @@ func (j *Job) moveHistory(steps, room int) {
 	h := &j.Carry.history
 	old := *h
 	h.steps, h.room = steps, room
-	if h.feed != nil {
+	if h.feed != nil && steps < old.steps {
 		h.feed.forget(old.steps - steps)
 	}
 	for i := range h.of {
