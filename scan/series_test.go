@@ -159,13 +159,25 @@ func TestALongWeightedStatisticHasTheBitsOfItsSteps(t *testing.T) {
 		a := mat.Must(mat.Must(mat.New(data, elements)).Reshape(-1, kit.Pick(c, 1, 1, 3)))
 		restarts := kit.Tabulate(a.Shape()[:1], func(int) bool { return c.OneIn(9000) })
 		options := slices.DeleteFunc([]scan.Option{
-			scan.Reverse(), scan.SkipNaN(), scan.SkipNaN(), scan.Exclusive(), scan.Recursive(), scan.IgnoreGaps(), scan.KeepGaps(),
+			scan.Reverse(), scan.Exclusive(), scan.Recursive(), scan.IgnoreGaps(), scan.KeepGaps(),
 			scan.MinCount(kit.Pick(c, 5, 700)), scan.Restart(c.Mask(restarts)),
 		}, func(scan.Option) bool { return !c.OneIn(4) })
 		statistic, alpha := kit.Pick(c, scan.EWMean[float64], scan.EWStd[float64]), kit.Pick(c, 0.01, 0.1, 0.5, 1)
-		got, err := statistic(nil, a, 0, alpha, options...)
-		// A call in place does not guess, and one with a Skip takes no step for steady.
-		want := mat.Must(statistic(a, a, 0, alpha, append(options, scan.Skip(mat.Must(mask.Zeros(a.Shape()...))))...))
+		own, skipsNaN := slices.Clone(options), c.OneIn(2)
+		if skipsNaN {
+			own = append(own, scan.SkipNaN())
+		}
+		in := a
+		if skipsNaN && c.OneIn(3) { // the gaps are skipped numbers
+			in, own = mat.Must(mat.FillNaN(nil, a, 7)), append(own, scan.Skip(mat.Must(mask.IsNaN(nil, a))))
+		}
+		got, err := statistic(nil, in, 0, alpha, own...)
+		// Marks for the gaps in the place of SkipNaN keep a call from guessing, and from taking any step for steady.
+		gaps := mat.Must(mask.Zeros(a.Shape()...))
+		if skipsNaN {
+			gaps = mat.Must(mask.IsNaN(gaps, a))
+		}
+		want := mat.Must(statistic(a, a, 0, alpha, append(options, scan.Skip(gaps))...))
 		kit.Expect(c, kit.Plain[float64]{Shape: a.Shape(), Data: want.Data()}, got, err)
 	})
 }

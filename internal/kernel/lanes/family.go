@@ -196,7 +196,12 @@ func (op *Op) ResultPart() int {
 }
 
 // Absent returns an element that leaves the state as a skipped one must.
-func (op *Op) Absent() elem.Number { return op.empty(0, true) }
+func (op *Op) Absent() elem.Number {
+	if op.ReadsSkip { // there is one only under SkipNaN
+		return elem.Float(math.NaN())
+	}
+	return op.empty(0, true)
+}
 
 // empty returns a part of the empty state, which an output may show.
 func (op *Op) empty(part int, isShown bool) elem.Number {

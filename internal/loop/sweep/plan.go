@@ -18,6 +18,7 @@ type plan struct {
 	keepsGaps          bool
 	inPlace            bool // an input may be an output
 	marked             bool // the kernels read masks
+	fillsSkips         bool // an element that counts for nothing takes the place of a skipped one
 	isPlain            bool // those are the plain kernels, which read them as bits
 	isApart            bool // the kernels gather the lanes of the first input, and scatter those of dst
 	redoes             bool // only the lanes whose results are not finite are wanted
@@ -78,6 +79,8 @@ func (p *plan) begin(op lanes.Op, o *Operands) (layouts [slots]*layout.Layout) {
 			p.has[slot], p.hasBands[slot], p.kinds[slot], layouts[slot] = true, v.Bands != nil, v.Kind, &v.Layout
 		}
 	}
+	// Under SkipNaN a NaN serves the moments, whose kernels are quicker without masks.
+	p.fillsSkips = o.Skip != nil && (!op.ReadsSkip || op.Guessing != nil && op.SkipNaN && o.Restart == nil)
 	if o.Carry != nil {
 		p.carriedLanes, p.carriedParts = o.Carry.parts.Len(), o.Carry.count
 	}
@@ -182,7 +185,7 @@ func (p *plan) wanted(slot int) elem.Kind {
 		return p.op.Stored
 	case slot == index || slot == result && p.op.Reduces && p.op.Indexed:
 		return elem.Int64
-	case slot == skip && !p.op.ReadsSkip, p.isPlain && (slot == skip || slot == restart):
+	case slot == skip && p.fillsSkips, p.isPlain && (slot == skip || slot == restart):
 		return elem.Bit
 	}
 	return p.op.Running

@@ -61,7 +61,7 @@ func (l *Loop) PrepareScan(op lanes.Op, course Course, p loop.Policy, o *Operand
 	layouts := l.begin(op, o)
 	l.reverse, l.exclusive, l.inPlace = course.Reverse, course.Exclusive, inPlace
 	l.keepsGaps = course.KeepGaps && (o.Skip != nil || op.SkipNaN)
-	l.marked = o.Restart != nil || o.Skip != nil && op.ReadsSkip
+	l.marked = o.Restart != nil || o.Skip != nil && !l.fillsSkips
 	shape := o.Src[0].Shape
 	l.steps.Len = 1
 	if len(shape) > 0 {

@@ -21,6 +21,8 @@ const (
 	conflictStride = 128
 	// mostPacked is the number of steps that short runs are packed into.
 	mostPacked = 2 * tile.Staged
+	// guessedTile is long enough for a lone lane to be cut into chunks, and stays in the second cache.
+	guessedTile = 32 * tile.Staged
 
 	// A kernel adds the steps of a strip, or of a run along a lane, on their own
 	// and then to the state. A leaf has at most leafSubtotals of those, which
@@ -40,12 +42,14 @@ var costlyStrip = [isa.Levels]int{isa.Go: 16, isa.AVX2: 16, isa.AVX512: 32}
 func (p *plan) pickTiles() {
 	capacity, isCrosswise := tile.Direct, false
 	for slot := range initial {
-		if p.has[slot] && (slot == skip && !p.op.ReadsSkip || !p.isDirect[slot] && !p.repeatsRow(slot)) {
+		if p.has[slot] && (slot == skip && p.fillsSkips || !p.isDirect[slot] && !p.repeatsRow(slot)) {
 			stepStride := p.steps.Stride[slot]
 			capacity, isCrosswise = tile.Staged, isCrosswise || stepStride > 0 && stepStride < p.lanes.Stride[slot]
 		}
 	}
 	switch {
+	case p.op.Guessing != nil && p.lanes.Len == 1 && !p.marked:
+		p.laneTile, p.stepTile = 1, max(capacity, guessedTile)
 	case p.traversal == across && isCrosswise && p.isCostly():
 		// Its own work hides nothing of the memory's, so the runs must be long.
 		p.laneTile = min(p.lanes.Len, layout.RoundUp(layout.CeilDiv(capacity, p.steps.Len), costlyStrip[isa.Active]))

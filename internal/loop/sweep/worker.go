@@ -56,7 +56,7 @@ func (s *Scratch) open(l *Loop, views *[slots]*array.View, b block) {
 		}
 	}
 	s.stages[dst].NonTemporal = l.nonTemporal
-	if l.has[skip] && !l.op.ReadsSkip {
+	if l.fillsSkips {
 		v := array.View{Data: mem.Cast[byte](s.absent[:]), Kind: l.op.Stored}
 		l.op.Absent().Store(v.Kind, v.Data)
 		s.absents.Open(&v, v.Kind)
@@ -181,7 +181,7 @@ func (s *Scratch) runPacked(at *layout.Offsets, runs int) {
 // runTile runs the kernel on the tile, whose lowest element is at the given offsets.
 func (s *Scratch) runTile(at *layout.Offsets) {
 	l, t := s.loop, &s.tile
-	if l.has[skip] && !l.op.ReadsSkip {
+	if l.fillsSkips {
 		s.pointAtStaged(&t.Src[0], s.withoutSkipped(at))
 	} else {
 		s.pointAtInput(&t.Src[0], src, at)
