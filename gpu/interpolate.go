@@ -26,28 +26,30 @@ func Interpolate[T mat.Float](dst, a *Dense[T], axis int, opts ...scan.Option) (
 
 // fillGaps queues the kernels, on row-major arrays; interpolate.cu describes their fields.
 func (c *call) fillGaps(s *scanning, out, src, times view) {
-	var skips, segments view
+	var skips, restarts, cuts, earlierCuts view
 	if s.Has(op.Skip) {
 		skips = c.whole(s.operands[scanSkip], out.Shape)
-	}
-	if s.Has(op.Restart) {
-		segments = c.temporary(elem.Int64, out.Shape)
-		c.scan(cumSum, plainScan(segments, c.whole(s.operands[scanRestart], out.Shape), s.Axis, s.Options&op.Reverse))
 	}
 	columns := s.stepLen()
 	chunks := []int{ceilDiv(out.Len()/columns, warpThreads), columns}
 	present, before, after := c.temporary(elem.Int32, chunks), c.temporary(elem.Int64, chunks), c.temporary(elem.Int64, chunks)
+	if s.Has(op.Restart) {
+		restarts, cuts, earlierCuts = c.whole(s.operands[scanRestart], out.Shape), c.temporary(elem.Int32, chunks), c.temporary(elem.Int64, chunks)
+	}
 	p := newParams()
-	p.words(out.Address, src.Address, skips.Address, segments.Address)
+	p.words(out.Address, src.Address, skips.Address, restarts.Address)
 	p.list(times)
 	p.words(uint64(out.Len()/columns), uint64(s.Count(op.Limit)))
 	p.flags(s.Has(op.Reverse))
 	p.divisor(columns)
 	p.divisor(s.Steps(out.Shape))
-	p.words(present.Address, before.Address, after.Address, uint64(present.Len()))
+	p.words(present.Address, before.Address, after.Address, cuts.Address, earlierCuts.Address, uint64(present.Len()))
 	c.each(kernel{"interpolate", "survey"}.of(out.Kind), present.Len(), p)
 	c.scan(cumMax, plainScan(before, before, 0, op.Exclusive))
 	c.scan(cumMin, plainScan(after, after, 0, op.Exclusive|op.Reverse))
+	if s.Has(op.Restart) {
+		c.scan(cumSum, plainScan(earlierCuts, earlierCuts, 0, op.Exclusive))
+	}
 	c.each(kernel{"interpolate", "fill"}.of(out.Kind), present.Len(), p)
 }
 
@@ -57,17 +59,18 @@ func (c *call) checkTimes(s *scanning, times view) {
 	if times.Address == 0 || n < 2 {
 		return
 	}
-	from := func(v view, axis, first int) term {
-		return term{view: v.with(c.Slice(v.Layout, axis, first, first+n-1))}
-	}
-	falls := c.temporary(elem.Bit, []int{n - 1})
-	c.compare(comparisons[elem.Less], falls, from(times, 0, 1), from(times, 0, 0))
+	falls, p := c.temporary(elem.Bit, []int{n - 1}), newParams()
+	p.words(falls.Address)
+	p.list(times)
+	p.ints(n - 1)
+	c.each(kernel{"interpolate", "mark_falls"}, n-1, p)
 	if restarts := s.operands[scanRestart]; restarts.Address != 0 {
-		restarts.Layout, falls.Layout = restarts.Stretched(s.shape()), falls.Along(s.Axis, len(s.shape()))
-		between := from(restarts, s.Axis, 1)
+		falls.Layout = falls.Along(s.Axis, len(s.shape()))
+		first := 1
 		if s.Has(op.Reverse) {
-			between = from(restarts, s.Axis, 0)
+			first = 0
 		}
+		between := term{view: restarts.with(c.Slice(restarts.Stretched(s.shape()), s.Axis, first, first+n-1))}
 		unmarked := c.temporary(elem.Bit, between.Shape)
 		c.combine(firstAlone, unmarked, term{view: falls}, between)
 		falls = unmarked

@@ -1,8 +1,11 @@
 package gpu
 
 import (
+	"slices"
+
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/lag"
+	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mat"
 	"github.com/cumulus/cumulus/scan"
@@ -50,6 +53,8 @@ type lagged struct {
 	device  *Device
 }
 
+func laggedOf(v view) lagged { return lagged{term: term{view: v}} }
+
 func (a lagged) Retain()        { a.storage.retain() }
 func (a lagged) Release()       { a.storage.release() }
 func (lagged) IsOnDevice() bool { return true }
@@ -57,7 +62,7 @@ func (lagged) IsOnDevice() bool { return true }
 type lagBackend interface {
 	lag.Backend[lagged]
 	// ready comes when the inputs are out of the result's way.
-	ready()
+	ready(call *lag.Call[lagged])
 }
 
 // lagging is the lag.Backend for numbers.
@@ -86,7 +91,11 @@ func (l lagging) run(b lagBackend) {
 		c.Fail(ErrDevice, "the Carry is on another Device than the other operands (%v)", c.device)
 		return
 	}
-	b.ready()
+	b.ready(&call)
+	if s.Has(op.Restart) {
+		restarts := laggedOf(s.operands[scanRestart])
+		restarts.Layout, call.Restart = restarts.Stretched(s.shape()), &restarts
+	}
 	if next, dropped := call.Run(past); c.Err == nil && s.Has(op.Resume) {
 		s.advance(next)
 		for _, a := range dropped {
@@ -95,7 +104,14 @@ func (l lagging) run(b lagBackend) {
 	}
 }
 
-func (lagging) ready() {}
+func (lagging) ready(call *lag.Call[lagged]) {
+	call.IsFlat = call.Dst.IsContiguous() && call.Src.IsContiguous()
+}
+
+func (lagging) Row(a lagged, first, count int) lagged {
+	a.view = a.with(layout.RowMajor([]int{count}), first)
+	return a
+}
 
 func (l lagging) Slice(a lagged, start, end int) lagged {
 	a.view = a.with(l.c.Slice(a.Layout, l.s.Axis, start, end))
@@ -118,8 +134,9 @@ func (l lagging) Pair(dst, a, earlier lagged) {
 	case l.pair == "":
 		l.c.copy(dst.view, earlier.view)
 	case isScalar:
-		earlier.term = earlier.widened()
-		fallthrough
+		l.c.apply(kernel{"arith", l.pair}.of(dst.Kind), dst.view, a.term, earlier.widened())
+	case dst.IsContiguous() && a.IsContiguous() && earlier.IsContiguous() && earlier.Len() == dst.Len():
+		l.c.applyToRow(kernel{"arith", l.pair + "_row"}.of(dst.Kind), dst.view, a.view, earlier.view)
 	default:
 		l.c.apply(kernel{"arith", l.pair}.of(dst.Kind), dst.view, a.term, earlier.term)
 	}
@@ -127,32 +144,58 @@ func (l lagging) Pair(dst, a, earlier lagged) {
 
 func (l lagging) FillBlank(dst lagged) { l.c.fill(dst.view, scalar(dst.Kind, l.blank)) }
 
-func (l lagging) Ages(before *lagged, start int64) lagged {
-	ages := l.c.temporary(elem.Int64, l.s.shape())
+func (l lagging) BlankMarked(dst, young lagged) {
+	l.c.apply(kernel{"move", "fill_marked"}.moving(dst.Kind), dst.view, young.term, scalar(dst.Kind, l.blank))
+}
+
+// Young doubles the trails of the restarts until they are long enough, once for lanes that share them.
+func (l lagging) Young(n int64) lagged {
+	trails, steps := laggedOf(l.s.operands[scanRestart]), l.s.Steps(l.s.shape())
+	trails.Layout = trails.Stretched(l.s.shape())
+	trails.Shape = slices.Clone(trails.Shape)
+	for axis, stride := range trails.Strides {
+		if stride == 0 && axis != l.s.Axis {
+			trails.Shape[axis] = min(1, trails.Shape[axis])
+		}
+	}
+	for length, longest := 1, int(min(n, int64(steps))); length < longest; {
+		by, moved := min(length, longest-length), laggedOf(l.c.temporary(elem.Bit, trails.Shape))
+		from, to := 0, by
+		if l.s.Has(op.Reverse) {
+			from, to = by, 0
+		}
+		l.c.setBytes(moved.Address, 0, moved.bytes())
+		l.c.addMarks(l.Slice(moved, to, to+steps-by).view, l.Slice(trails, from, from+steps-by).view)
+		l.c.combine(firstAlone|secondAlone|both, moved.view, moved.term, trails.term)
+		trails, length = moved, length+by
+	}
+	return trails
+}
+
+func (l lagging) Ages(part lagged, restarts, before *lagged, start int64) lagged {
+	ages := l.c.temporary(elem.Int64, part.Shape)
 	l.c.fill(ages, scalar(elem.Int64, elem.Int(1)))
 	s := plainScan(ages, ages, l.s.Axis, l.s.Options&(op.Reverse|op.Restart)|op.From)
-	s.operands[scanRestart], s.initial = l.s.operands[scanRestart], scalar(elem.Int64, elem.Int(start))
+	if s.initial = scalar(elem.Int64, elem.Int(start)); restarts != nil {
+		s.operands[scanRestart] = restarts.view
+	}
 	if before != nil {
 		s.operands[scanFrom] = before.view
 	}
 	l.c.scan(cumSum, s)
-	return lagged{term: term{view: ages}}
+	return laggedOf(ages)
 }
 
-func (l lagging) BlankYoung(dst, ages lagged, n int64) {
-	l.c.apply(kernel{"move", "where"}.moving(dst.Kind), dst.view, term{view: l.young(ages, n)}, scalar(dst.Kind, l.blank), dst.term)
-}
-
-func (l lagging) young(ages lagged, n int64) view {
+func (l lagging) AtMost(ages lagged, n int64) lagged {
 	marks := l.c.temporary(elem.Bit, ages.Shape)
 	l.c.compare(comparisons[elem.LessEqual], marks, ages.term, scalar(elem.Int64, elem.Int(n)))
-	return marks
+	return laggedOf(marks)
 }
 
 // markLagging is the lag.Backend for a mask. It adds marks to a result of zeros, since slices share words.
 type markLagging struct{ lagging }
 
-func (l markLagging) ready() {
+func (l markLagging) ready(*lag.Call[lagged]) {
 	out, restarts := l.s.operands[scanDst], &l.s.operands[scanRestart]
 	*restarts = l.c.detach(*restarts, out)
 	l.c.setBytes(out.Address, 0, out.bytes())
@@ -170,14 +213,17 @@ func (l markLagging) FillBlank(dst lagged) {
 	}
 }
 
-// BlankYoung puts the young in their place in a whole mask, since only that can be combined.
-func (l markLagging) BlankYoung(dst, ages lagged, n int64) {
+// BlankMarked puts the marks of a part in their place in a whole mask, since only that can be combined.
+func (l markLagging) BlankMarked(dst, young lagged) {
 	out, rule := l.s.operands[scanDst], firstAlone
 	if l.marksBlanks() {
 		rule |= secondAlone | both
 	}
-	blanks := out
-	blanks.Address = l.c.zeroedScratch(out.bytes())
-	l.c.addMarks(blanks.with(dst.Layout, dst.At), l.young(ages, n))
-	l.c.combine(rule, out, term{view: out}, term{view: blanks})
+	if dst.Len() < out.Len() {
+		blanks := out
+		blanks.Address = l.c.zeroedScratch(out.bytes())
+		l.c.addMarks(blanks.with(dst.Layout, dst.At), young.view)
+		young.view = blanks
+	}
+	l.c.combine(rule, out, term{view: out}, young.term)
 }

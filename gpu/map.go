@@ -134,6 +134,16 @@ func (c *call) apply(k kernel, out view, inputs ...term) {
 	}
 }
 
+// rowTurns is that of map.cuh.
+const rowTurns = 8
+
+// applyToRow is apply for a kernel that takes row-major arrays of one shape at any alignment. They do not overlap out.
+func (c *call) applyToRow(k kernel, out, a, b view) {
+	p := newParams()
+	p.words(out.Address, a.Address, b.Address, uint64(out.Len()))
+	c.each(k, ceilDiv(out.Len(), rowTurns), p)
+}
+
 // term is operand for an element-wise kernel.
 func (c *call) term(name string, r resident) term { return term{view: c.operand(name, r)} }
 

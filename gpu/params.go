@@ -61,9 +61,9 @@ func (p *params) list(v view) {
 }
 
 // port adds an operand that is travelled from a position on, one way or the other.
-func (p *params) port(address uint64, stride, first, direction int) {
-	p.words(address)
-	p.ints(first*stride, direction*stride)
+func (p *params) port(v view, stride, first, direction int) {
+	p.words(v.Address)
+	p.ints(v.At+first*stride, direction*stride)
 }
 
 func (p *params) flags(flags ...bool) {

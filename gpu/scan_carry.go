@@ -36,15 +36,20 @@ func (c *call) readCarry(s *scanning) {
 	}
 }
 
-// resume queues a piece, and moves the Carry on unless that fails.
-func (c *call) resume(k kernel, code *kernels.Kernel, s *scanning) {
+// resume queues a piece, and returns the states after it.
+func (c *call) resume(k kernel, code *kernels.Kernel, s *scanning) *carriedState {
 	lanes := layout.WithLength(s.shape(), s.Axis, 1)
 	next, states := output[carriedState](c, nil, []int{c.Size(lanes, elem.Int32), code.StateBytes / elem.Int32.Size()})
 	if states.Len() > 0 {
 		s.operands[scanCarry] = view{Layout: layout.RowMajor(lanes), Address: states.Address}
 		c.startScan(k, code, s)
 	}
-	if c.Err != nil {
+	return next
+}
+
+// moveCarry gives it those, unless there is none or the call has failed.
+func (c *call) moveCarry(s *scanning, next *carriedState) {
+	if c.Err != nil || !s.Has(op.Resume) {
 		return
 	}
 	if last, found := s.Carry().State().(*carriedState); found {
@@ -53,11 +58,7 @@ func (c *call) resume(k kernel, code *kernels.Kernel, s *scanning) {
 	s.advance(next)
 }
 
-// advance moves the Carry past the piece. A mask may by then have become numbers.
+// advance moves the Carry past the piece.
 func (s *scanning) advance(next op.State) {
-	kind := s.operands[scanSrc].Kind
-	if s.descriptor.Takes == elem.Bits {
-		kind = elem.Bit
-	}
-	s.descriptor.Advance(kind, s.shape(), &s.ScanCall, next)
+	s.descriptor.Advance(s.operands[scanSrc].Kind, s.shape(), &s.ScanCall, next)
 }

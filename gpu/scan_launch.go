@@ -1,16 +1,16 @@
 package gpu
 
 import (
-	"math"
-
 	"github.com/cumulus/cumulus/internal/cuda/kernels"
-	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/op"
 )
 
 // scan queues s, whose outputs have been found.
-func (c *call) scan(k kernel, s *scanning) {
+func (c *call) scan(k kernel, s *scanning) { c.moveCarry(s, c.queueScan(k, s)) }
+
+// queueScan is scan, but leaves the Carry as it is, and returns its next state.
+func (c *call) queueScan(k kernel, s *scanning) (next *carriedState) {
 	outputs := s.operands[scanDst:scanSkip]
 	if s.isPaired {
 		outputs, s.operands[scanSecond] = outputs[:1], c.detachUnlessSame(s.operands[scanSecond], s.operands[scanDst])
@@ -24,36 +24,17 @@ func (c *call) scan(k kernel, s *scanning) {
 			s.operands[i] = c.detach(s.operands[i], out)
 		}
 	}
-	if s.Has(op.KeepGaps) && s.Has(op.Skip|op.SkipNaN) && c.Err == nil {
-		// The gaps are found before the scan overwrites an input.
-		out, gaps := s.operands[scanDst], c.gapsOf(s)
-		defer c.apply(kernel{"move", "where"}.moving(out.Kind), out, term{view: gaps}, scalar(out.Kind, elem.Float(math.NaN())), term{view: out})
-	}
+	c.turnMasks(s)
 	k = k.of(s.operands[scanSrc].Kind)
 	code := c.lookUp(k)
 	switch {
 	case c.Err != nil:
 	case s.Has(op.Resume):
-		c.resume(k, code, s)
+		return c.resume(k, code, s)
 	case layout.Len(s.shape()) > 0:
 		c.startScan(k, code, s)
 	}
-}
-
-// gapsOf marks the absent elements of a scan of floats.
-func (c *call) gapsOf(s *scanning) view {
-	gaps := c.temporary(elem.Bit, s.shape())
-	c.combine(firstAlone, gaps, term{view: s.operands[scanSkip]}, term{})
-	inputs := []view{s.operands[scanSrc]}
-	if s.isPaired {
-		inputs = append(inputs, s.operands[scanSecond])
-	}
-	for i := 0; s.Has(op.SkipNaN) && i < len(inputs); i++ {
-		x, nan := term{view: inputs[i]}, c.temporary(elem.Bit, inputs[i].Shape)
-		c.compare(comparisons[elem.NotEqual], nan, x, x)
-		c.combine(firstAlone|secondAlone|both, gaps, term{view: gaps}, term{view: nan})
-	}
-	return gaps
+	return nil
 }
 
 // startScan queues the kernel; scan_tile.cuh describes its fields.
@@ -70,18 +51,18 @@ func (c *call) startScan(k kernel, code *kernels.Kernel, s *scanning) {
 
 	p := newParams()
 	for i, v := range s.operands {
-		p.port(v.Address, plan.steps.Stride[i], first, direction)
+		p.port(v, plan.steps.Stride[i], first, direction)
 		p.flags(plan.isPacked(i, v, reverse))
 	}
 	p.words(s.carried)
 	p.ints(code.StateBytes)
-	p.flags(s.Has(op.Exclusive), s.Has(op.SkipNaN), !s.Has(op.Exclusive|op.SkipNaN|op.Skip))
+	p.flags(s.Has(op.Exclusive), s.Has(op.SkipNaN), !s.Has(op.Exclusive|op.SkipNaN|op.Skip), s.Has(op.KeepGaps))
 	p.flags(plan.period > 0 || s.Has(op.Restart), s.Has(op.From))
 	p.words(s.initial.value, uint64(s.position+int64(first)))
 	p.ints(direction)
 	p.words(s.parameters[:]...)
 	p.divisor(max(plan.period, 1))
-	p.words(plan.periodMarks())
+	p.words(everyNth(plan.period, plan.runSteps))
 	p.ints(plan.lanes.Len(), plan.steps.Len, log2(plan.tileLanes))
 	p.flags(plan.across)
 	p.ints(plan.groups, plan.tiles)

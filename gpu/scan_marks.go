@@ -17,8 +17,8 @@ func CumAll(dst, m *Mask, axis int, opts ...scan.Option) (*Mask, error) {
 	return scanMarks(&op.CumAll, dst, m, axis, opts)
 }
 
-// shortestMarkRow is the fewest marks that repay a word of their own.
-const shortestMarkRow = 8
+// fewestSideBySide is the fewest lanes whose marks repay a word for each step.
+const fewestSideBySide = 8
 
 // A markScan sees a mask as rows. A row is a lane if the steps are neighbours, and else a step of many lanes.
 type markScan struct {
@@ -35,36 +35,41 @@ func scanMarks(d *op.Scan, dst, m *Mask, axis int, opts []scan.Option) (*Mask, e
 	if c.Err != nil {
 		return finish(c, dst)
 	}
-	s.rowLen = s.stepLen()
+	s.rowLen, s.rows = s.stepLen(), s.tables()*s.Steps(out.Shape)
 	if s.isAlong = s.rowLen == 1; s.isAlong {
-		s.rowLen = s.Steps(out.Shape)
+		s.rowLen, s.rows = s.Steps(out.Shape), s.tables()
 	}
-	if s.Has(op.Resume) || s.rowLen < shortestMarkRow || out.Len() == 0 {
-		s.byNumbers(out)
+	if !s.isAlong && s.rowLen < fewestSideBySide {
+		c.moveCarry(s.scanning, s.byNumbers(out))
 	} else {
-		s.rows = out.Len() / s.rowLen
-		s.byWords(out)
+		c.moveCarry(s.scanning, s.byWords(out))
 	}
 	return finish(c, dst)
 }
 
 // byNumbers takes the running extreme of zeros and ones.
-func (s *markScan) byNumbers(out view) {
+func (s *markScan) byNumbers(out view) (next *carriedState) {
 	numbers, zero, k := s.temporary(elem.Int32, out.Shape), scalar(elem.Int32, elem.Int(0)), cumMax
 	if s.isAll {
 		k = cumMin
 	}
 	s.apply(kernel{"move", "where"}.moving(elem.Int32), numbers, term{view: s.operands[scanSrc]}, scalar(elem.Int32, elem.Int(1)), zero)
-	s.operands[scanSrc], s.operands[scanDst] = numbers, numbers
-	s.scan(k, s.scanning)
+	extremes := *s.scanning
+	extremes.operands[scanSrc], extremes.operands[scanDst] = numbers, numbers
+	next = s.queueScan(k, &extremes)
 	s.compare(comparisons[elem.Greater], out, term{view: numbers}, zero)
+	return next
 }
 
 // byWords finds where some element so far decides the result: one that is marked, or for CumAll one that is not.
-func (s *markScan) byWords(out view) {
+func (s *markScan) byWords(out view) (next *carriedState) {
+	restarts := s.operands[scanRestart]
+	if s.isAlong && s.isPadded() && !s.Has(op.Resume) {
+		restarts, s.rows, s.rowLen = s.restartingRows(s.scanning), 1, out.Len()
+	}
 	marks, inverts, isRagged := s.operands[scanSrc], s.isAll, s.rowLen%packWidth(elem.Bit) != 0
-	// The zeros that pad a row would decide it, if they were inverted and met first.
-	if s.Has(op.Skip) || inverts && isRagged && s.isAlong && s.Has(op.Reverse) {
+	// The zeros that pad a row would decide it, if they were inverted and any mark came after them.
+	if s.Has(op.Skip) || inverts && isRagged && s.isAlong && s.Has(op.Reverse|op.Resume) {
 		deciding, rule := s.temporary(elem.Bit, out.Shape), firstAlone
 		if inverts {
 			rule = neither
@@ -72,30 +77,34 @@ func (s *markScan) byWords(out view) {
 		s.combine(rule, deciding, term{view: marks}, term{view: s.operands[scanSkip]})
 		marks, inverts = deciding, false
 	}
-	words := plainScan(s.asWords(out), s.asWords(s.padded(marks)), 1, s.Options&(op.Reverse|op.Exclusive))
+	words := plainScan(s.asWords(out), s.asWords(s.padded(marks)), 1, s.Options&(op.Reverse|op.Exclusive|op.Resume))
 	if s.isPadded() {
 		words.operands[scanDst] = words.operands[scanSrc]
 	}
-	words.isPaired = true
-	if s.Has(op.Restart) {
-		words.operands[scanSecond] = s.asWords(s.padded(s.operands[scanRestart]))
+	words.isPaired, words.carried = true, s.carried
+	if restarts.Address != 0 {
+		words.operands[scanSecond] = s.asWords(s.padded(restarts))
 	} else {
 		words.operands[scanSecond] = view{Kind: elem.Int64, Address: s.zeroedScratch(8)}
 	}
 	var p params
-	p.flags(s.isAlong, inverts, s.isAll, !s.Has(op.Restart|op.Exclusive|op.Reverse))
+	p.flags(s.isAlong, inverts, s.isAll, restarts.Address == 0 && !s.Has(op.Exclusive|op.Reverse))
 	copy(words.parameters[:], p)
-	s.scan(kernel{"scan_series", "cum_any"}, words)
+	next = s.queueScan(kernel{"scan_series", "cum_any"}, words)
 
 	switch table := layout.Matrix(s.rows, s.rowLen, s.paddedLen(), 1); {
 	case s.isPadded():
 		s.copy(out.with(layout.RowMajor(table.Shape), 0), view{Layout: table, Kind: elem.Bit, Address: words.operands[scanDst].Address})
-	case isRagged:
+	case isRagged && s.rows > 0:
 		spare := s.rowLen % packWidth(elem.Bit)
 		last := view{Layout: layout.RowMajor([]int{spare}), Kind: elem.Bit, Address: out.Address + uint64(s.rowLen-spare)/8}
 		s.copy(last, last) // which clears the bits beyond
 	}
+	return next
 }
+
+// tables counts what the axes before that of the steps have.
+func (s *markScan) tables() int { return layout.Len(s.shape()[:s.scanning.Axis]) }
 
 func (s *markScan) paddedLen() int { return layout.RoundUp(s.rowLen, packWidth(elem.Bit)) }
 func (s *markScan) isPadded() bool { return s.rows > 1 && s.rowLen < s.paddedLen() }
@@ -114,8 +123,8 @@ func (s *markScan) padded(m view) view {
 // asWords returns the words of such a mask, with the steps on axis 1.
 func (s *markScan) asWords(m view) view {
 	shape := []int{s.rows, s.paddedLen() / packWidth(elem.Bit)}
-	if steps := s.Steps(s.shape()); !s.isAlong {
-		shape = []int{s.rows / steps, steps, shape[1]}
+	if !s.isAlong {
+		shape = []int{s.tables(), s.Steps(s.shape()), shape[1]}
 	}
 	return view{Layout: layout.RowMajor(shape), Kind: elem.Int64, Address: m.Address}
 }

@@ -91,11 +91,3 @@ func (p *scanPlan) liesAcross(operand int) bool {
 func (p *scanPlan) isPacked(operand int, v view, reverse bool) bool {
 	return v.isPackedAlong(operand, p.steps, p.lanes) && (!reverse || p.steps.Len%packWidth(v.Kind) == 0)
 }
-
-// periodMarks has a bit for each row that starts within a run that starts with one.
-func (p *scanPlan) periodMarks() (marks uint64) {
-	for step := 0; p.period > 0 && step < p.runSteps; step += p.period {
-		marks |= 1 << step
-	}
-	return marks
-}

@@ -1,6 +1,7 @@
 package gpu_test
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -360,6 +361,7 @@ func TestASeriesStopsAtAnyLaunchThatFails(t *testing.T) {
 	a, m := twinsOf[float64](r, normal(0, 1), dense, 50, 70).device, r.marks(9, 50, 70).device
 	skip, restart, times := gpu.Skip(m), gpu.Restart(r.marks(9, 50, 1).device), gpu.Times(mat.Must(gpu.Arange[int64](r.device, 50)))
 	long, longTimes := twinsOf[float64](r, normal(0, 1), dense, 1500).device, gpu.Times(mat.Must(gpu.Arange[int64](r.device, 1500)))
+	tall, tallMarks := twinsOf[float64](r, normal(0, 1), dense, 300, 60).device, gpu.Skip(r.marks(9, 300, 60).device)
 	for name, run := range map[string]func() error{
 		"Interpolate": func() error { return failureOf(gpu.Interpolate(nil, a, 0, skip, restart, times)) },
 		"CumAll":      func() error { return failureOf(gpu.CumAll(nil, m, 0, skip, restart)) },
@@ -373,6 +375,12 @@ func TestASeriesStopsAtAnyLaunchThatFails(t *testing.T) {
 		"RollingMax":      func() error { return failureOf(gpu.RollingMax(nil, a, 0, 9, restart, scan.Center())) },
 		"RollingStd":      func() error { return failureOf(gpu.RollingStd(nil, long, 0, 900, longTimes, scan.Exclusive())) },
 		"RollingSum":      func() error { return failureOf(gpu.RollingSum(nil, a, 0, 9, scan.Resume(new(scan.Carry)))) },
+		"RollingVar":      func() error { return failureOf(gpu.RollingVar(nil, a, 1, 9, skip)) },
+		"RollingMin": func() error {
+			resume := scan.Resume(new(scan.Carry))
+			return errors.Join(failureOf(gpu.RollingMin(nil, tall, 0, 9, resume)), failureOf(gpu.RollingMin(nil, tall, 0, 9, tallMarks, resume)))
+		},
+		"Lag": func() error { return failureOf(gpu.Lag(nil, a, 0, 5, restart)) },
 	} {
 		launches := cudatest.During(t, func() { wantSuccess(t, run()) }).Launches
 		for n := range launches {
@@ -404,7 +412,7 @@ func TestTimesMayFallOnlyAtARestart(t *testing.T) {
 
 // Each length meets a way of cutting tiles: within a run, with and without a ragged end, and with cores.
 func TestWindowsOfEveryLengthEqualTheHosts(t *testing.T) {
-	cases := []scanCase{{[]int{7001}, 0}, {[]int{1500, 9}, 0}, {[]int{50, 45}, 1}, {[]int{70, 5}, 1}, {[]int{2, 2100}, 1}}
+	cases := []scanCase{{[]int{7001}, 0}, {[]int{1500, 9}, 0}, {[]int{50, 45}, 1}, {[]int{70, 5}, 1}, {[]int{3, 1100}, 1}, {[]int{2, 2100}, 1}}
 	checkLengths(newRig(t), runningOptions+"Center ", cases, 1, 3, 4, 7, 8, 13, 16, 17, 31, 40, 63, 100, 333, 600, 1000, 1024, 1025, 2500, 6000, math.MaxInt)
 }
 
@@ -418,6 +426,42 @@ func TestCenteredWindowsWithRestartsEqualTheHosts(t *testing.T) {
 func TestWindowsByTimesOfEveryLengthEqualTheHosts(t *testing.T) {
 	cases := []scanCase{{[]int{5001}, 0}, {[]int{1300, 5}, 0}, {[]int{50, 45}, 1}, {[]int{70, 5}, 1}, {[]int{2, 1900}, 1}}
 	checkLengths(newRig(t), runningOptions+"Times! ", cases, 1, 2, 5, 11, 24, 50, 130, 400, 900, 1300, 2500, math.MaxInt)
+}
+
+// Pieces of many windows are rolled where they lie, and only their ends are copied.
+func TestLongPiecesEqualTheHosts(t *testing.T) {
+	r, cases := newRig(t), []scanCase{{[]int{30_000}, 0}, {[]int{900, 40}, 0}, {[]int{60, 600}, 1}}
+	options := runningOptions + "Resume! Times "
+	checkLengths(r, options, cases, 1, 20, 90)
+	for _, c := range unlessShort(cases, cases[:1]) {
+		withParameter(scan.RollingMedian[float32], gpu.RollingMedian[float32], options+gapOptions).exactly().checkWindow(r, c, 9)
+		withParameter(scan.Diff[int32], gpu.Diff[int32], "Resume! Restart! Reverse From").exactly().checkWindow(r, c, 70)
+	}
+}
+
+func TestALongPieceWhoseTimesBeginTooEarlyChangesNothing(t *testing.T) {
+	const n = 10_000
+	r := newRig(t)
+	a, times := twinsOf[int64](r, wholeNumbers(-99, 99), dense, 2*n), uploaded(r, mat.Must(mat.Arange[int64](2*n)))
+	first, second, resume := a.slice(0, 0, n), a.slice(0, n, 2*n), scan.Resume(new(scan.Carry))
+	from := func(start int) scan.Option { return gpu.Times(times.slice(0, start, start+n).device) }
+	mat.Must(gpu.RollingSum(nil, first.device, 0, 9, from(0), resume))
+	wantFailure(t, failureOf(gpu.RollingSum(second.device, second.device, 0, 9, from(n-2), resume)), mat.ErrArgument, "Times decrease")
+	want := mat.Must(mat.Must(scan.RollingSum(nil, a.host, 0, 9)).Slice(0, n, 2*n))
+	wantSameArray(r, "the piece", mat.Must(gpu.RollingSum(nil, second.device, 0, 9, from(n), resume)), want)
+}
+
+// Such masks are first turned, in tiles that these shapes leave ragged both ways.
+func TestLargeMasksDownColumnsEqualTheHosts(t *testing.T) {
+	r, options := newRig(t), "Reverse Exclusive Skip! Restart! "
+	for _, c := range []scanCase{{[]int{128, 128}, 0}, {[]int{2100, 9}, 0}, {[]int{33, 700}, 0}, {[]int{2, 150, 3, 33}, 1}} {
+		for range unlessShort(3, 1) {
+			alongAxis(scan.CumSum[int32], gpu.CumSum[int32], options).exactly().check(r, c)
+			withParameter(scan.RollingSum[int32], gpu.RollingSum[int32], options+"Center Times").exactly().check(r, c)
+		}
+		m := r.marks(3, c.shape...)
+		wantSameArray(r, fmt.Sprint("CumCount of ", c), mat.Must(gpu.CumCount(nil, m.device, c.axis)), mat.Must(scan.CumCount(nil, m.host, c.axis)))
+	}
 }
 
 func checkLengths(r *rig, options string, cases []scanCase, lengths ...int) {
@@ -610,7 +654,6 @@ func TestSeriesOfMasksEqualTheHostsInWords(t *testing.T) {
 	}
 	for _, above := range []int64{-13, -7, 6, 12} {
 		forCases(r, seriesOfMarks(above), func(r *rig, twin seriesTwin[int64]) {
-			twin.options = strings.Replace(twin.options, "Resume", "", 1)
 			for _, c := range cases {
 				if !r.thinnedOut(3) {
 					twin.check(r, c)

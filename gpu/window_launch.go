@@ -64,28 +64,67 @@ func (r *rolling) run() {
 	if r.canBeFed() && r.feed() {
 		return
 	}
+	if r.Has(op.Resume) && r.isShortPiece() {
+		r.runCopied()
+		return
+	}
+	out := r.operands[scanDst]
+	r.operands[scanSrc], r.second, r.times = r.detach(r.operands[scanSrc], out), r.detach(r.second, out), r.detach(r.times, out)
 	if r.Has(op.Resume) {
-		r.gather()
-	} else {
-		out := r.operands[scanDst]
-		r.operands[scanSrc], r.second, r.times = r.detach(r.operands[scanSrc], out), r.detach(r.second, out), r.detach(r.times, out)
+		r.runLongPiece()
+		return
 	}
-	oldest, farthest := r.reachByCount()
-	if r.statistic == op.Quantile && r.Has(op.Times) {
+	r.joinRows()
+	r.rollWindows(r.surveyOperands())
+}
+
+// A survey is what is known of the windows before any is written.
+type survey struct {
+	oldest   int // the first position that a later piece may need
+	farthest int // that a window starts before its own position
+	plan     reaching
+}
+
+// varies reports whether the windows are of summaries, and differ in length in more than where they start.
+func (r *rolling) varies() bool {
+	return r.statistic != op.Quantile && (r.Has(op.Times) || r.Ahead > 0 && r.Has(op.Restart))
+}
+
+// surveyOperands is survey where there is no copy.
+func (r *rolling) surveyOperands() survey {
+	for _, i := range [...]int{scanSkip, scanRestart} {
+		r.operands[i] = r.turned(r.operands[i], r.shape(), r.scanning.Axis)
+	}
+	return r.survey()
+}
+
+// survey also checks the Times.
+func (r *rolling) survey() (s survey) {
+	switch {
+	case r.varies():
+		// Fewer lanes lie side by side than for one length, since each pays for the carries of its tiles.
+		const mostLanes = 4
+		tiles, stretchLength := r.planStretches(r.lookUp(r.reacher("reach_")), min(r.sideBySide(), mostLanes))
+		s.plan.tiles = tiles
+		s.plan.blocks, s.oldest, s.farthest = r.findBlocks(stretchLength)
+	case r.Has(op.Times):
 		_, stretchLength := r.planStretches(r.lookUp(selector), 1)
-		_, oldest, farthest = r.findBlocks(stretchLength)
+		_, s.oldest, s.farthest = r.findBlocks(stretchLength)
+	default:
+		s.oldest, s.farthest = r.reachByCount()
 	}
+	return s
+}
+
+func (r *rolling) rollWindows(s survey) {
 	switch {
 	case r.Err != nil:
 	case r.statistic == op.Quantile:
-		r.findQuantiles(farthest)
-	case r.Has(op.Times), r.Ahead > 0 && r.Has(op.Restart):
-		oldest = r.reach()
+		r.findQuantiles(s.farthest)
+	case r.varies():
+		r.reach(s.plan, s.farthest)
 	default:
 		r.slide()
-	}
-	if r.Has(op.Resume) {
-		r.trim(oldest)
 	}
 }
 
@@ -192,9 +231,9 @@ func (r *rolling) addPorts(p *params) layout.Nest {
 	var layouts [windowOperands]*layout.Layout
 	for i := range ports {
 		layouts[i] = &ports[i].Layout
-		p.port(ports[i].Address, ports[i].StrideAlong(axis, max(1, len(shape))), first, direction)
+		p.port(ports[i], ports[i].StrideAlong(axis, max(1, len(shape))), first, direction)
 	}
-	p.port(r.times.Address, r.times.StrideAlong(0, 1), first, direction)
+	p.port(r.times, r.times.StrideAlong(0, 1), first, direction)
 	p.ints(slices.Index(windowKinds, r.operands[scanSrc].Kind), slices.Index(windowKinds, r.operands[scanDst].Kind))
 	return layout.NestOf(nil, shape, 1<<axis, layouts[:]...).Merged()
 }

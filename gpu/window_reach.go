@@ -35,24 +35,16 @@ func (r *rolling) planStretches(code *kernels.Kernel, sideBySide int) (s sliding
 
 func (r *rolling) reacher(job string) kernel { return kernel{"window_reach", job + r.kernelName()} }
 
-// reach queues windows of varying length, and returns the first position that a later piece may need.
-func (r *rolling) reach() (oldest int) {
-	// Fewer lanes lie side by side than for one length, since each pays for the carries of its tiles.
-	const mostLanes = 4
-	s, stretchLength := r.planStretches(r.lookUp(r.reacher("reach_")), min(r.sideBySide(), mostLanes))
-	b, oldest, farthest := r.findBlocks(stretchLength)
-	if r.Err != nil {
-		return oldest
-	}
-	r.readyToRead(&s)
-	s.lead, s.hasMarks = r.lead()-r.inherited, r.Has(op.Skip|op.SkipNaN|op.Resume) // the blocks have the restarts
-	plan, top := reaching{tiles: s, blocks: b}, 0
-	if stretchLength < r.positions {
+// reach queues windows of varying length, whose tiles and blocks have been found.
+func (r *rolling) reach(plan reaching, farthest int) {
+	s, top := &plan.tiles, 0
+	r.readyToRead(s)
+	s.lead, s.hasMarks = r.lead()-r.inherited, r.Has(op.Skip|op.SkipNaN) || r.isCopied() // the blocks have the restarts
+	if plan.blocks.stretchLength < r.positions {
 		top = r.findCarries(&plan, min(farthest+1+r.ahead(), r.positions))
 	}
 	groups := ceilDiv(r.lanes, s.tileLanes)
-	r.startWindows(r.reacher("reach_"), plan.params(groups), top, groups*b.stretches/2)
-	return oldest
+	r.startWindows(r.reacher("reach_"), plan.params(groups), top, groups*plan.blocks.stretches/2)
 }
 
 // findCarries queues those of windows of at most a given length, and returns the highest level of their tree.

@@ -83,7 +83,7 @@ func (r *rolling) sideBySide() int {
 
 // readyToRead readies s for the copy or, if there is none, for the inputs.
 func (r *rolling) readyToRead(s *sliding) {
-	s.words, s.hasMarks = elem.Int64, r.Has(op.Skip|op.SkipNaN|op.Restart|op.Resume)
+	s.words, s.hasMarks = elem.Int64, r.Has(op.Skip|op.SkipNaN|op.Restart) || r.isCopied()
 	if !r.isCopied() {
 		s.words = r.operands[scanSrc].Kind
 	}

@@ -53,8 +53,9 @@ func (l lagging) run(d *op.Scan) {
 	s := l.s
 	elementwise.Detach(&s.src, &s.dst)
 	call := lag.Call[lagged]{Backend: l, ScanCall: &s.ScanCall, Shape: s.src.Shape, Dst: lagged{s.dst}, Src: lagged{s.src}}
-	if n := s.Distance(); s.src.Len() > 0 && s.src.IsFlat() && s.dst.IsFlat() && max(n, -n) <= int64(s.Steps(s.src.Shape)/2) {
-		call.PairOwn = l.pairAsRows
+	call.IsFlat = s.src.IsFlat() && s.dst.IsFlat()
+	if s.restart != nil {
+		call.Restart = &lagged{s.restart.With(s.restart.Stretched(s.src.Shape), 0)}
 	}
 	if s.from != nil {
 		elementwise.Detach(s.from, &s.dst)
@@ -73,6 +74,10 @@ func (l lagging) Slice(a lagged, start, end int) lagged {
 	return lagged{a.With(l.check.Slice(a.Layout, l.s.Axis, start, end))}
 }
 
+func (lagging) Row(a lagged, first, count int) lagged {
+	return lagged{a.With(layout.RowMajor([]int{count}), first)}
+}
+
 func (lagging) Keep(a lagged) lagged { return lagged{elementwise.Clone(&a.View)} }
 
 func (l lagging) Pair(dst, a, earlier lagged) {
@@ -83,41 +88,33 @@ func (l lagging) Pair(dst, a, earlier lagged) {
 	}
 }
 
-// pairAsRows takes flat arrays each as one row, other lanes' ends included, which is faster than many short ones.
-func (l lagging) pairAsRows(first, earlier int) {
-	s, step := l.s, 1
-	if len(s.src.Shape) > 0 {
-		step = layout.Len(s.src.Shape[s.Axis+1:])
-	}
-	row := layout.RowMajor([]int{s.src.Len() - max(first, earlier)*step})
-	l.Pair(lagged{s.dst.With(row, first*step)}, lagged{s.src.With(row, first*step)}, lagged{s.src.With(row, earlier*step)})
-}
-
 func (l lagging) FillBlank(dst lagged) { elementwise.Fill(&dst.View, l.s.Blank(l.s.src.Kind)) }
 
-// Ages gives, where no later piece needs the numbers, only a mask of those that are at most start.
-func (l lagging) Ages(before *lagged, start int64) lagged {
-	if !l.s.Has(op.Resume) {
-		return lagged{marks.Trailing(l.s.restart, l.s.src.Shape, l.s.course(), start)}
-	}
-	ages, from := array.New(elem.Int64, l.s.src.Shape), array.Scalar(elem.Int64, elem.Int(start))
+func (l lagging) BlankMarked(dst, young lagged) {
+	blank := array.Scalar(dst.Kind, l.s.Blank(l.s.src.Kind))
+	elementwise.Map(logic.Where(dst.Kind), &dst.View, &young.View, &blank, &dst.View)
+}
+
+func (l lagging) Young(n int64) lagged {
+	return lagged{marks.Trailing(l.s.restart, l.s.src.Shape, l.s.course(), n)}
+}
+
+func (l lagging) Ages(part lagged, restarts, before *lagged, start int64) lagged {
+	ages, from := array.New(elem.Int64, part.Shape), array.Scalar(elem.Int64, elem.Int(start))
 	if before != nil {
 		from = before.View
 	}
 	elementwise.Fill(&ages, elem.Int(1))
-	o := sweep.Operands{Dst: &ages, Restart: l.s.restart, From: &from}
-	o.Src[0] = &ages
+	o := sweep.Operands{Dst: &ages, From: &from}
+	if o.Src[0] = &ages; restarts != nil {
+		o.Restart = &restarts.View
+	}
 	sweep.Scan(lanes.CumSum.For(elem.Int64, false), l.s.course(), &o, 0)
 	return lagged{ages}
 }
 
-func (l lagging) BlankYoung(dst, ages lagged, n int64) {
-	young := ages.View
-	if young.Kind != elem.Bit {
-		limit := array.Scalar(elem.Int64, elem.Int(n))
-		young = array.New(elem.Bit, ages.Shape)
-		elementwise.Map(logic.AgainstScalar[elem.LessEqual].For(elem.Int64), &young, &ages.View, &limit)
-	}
-	blank := array.Scalar(dst.Kind, l.s.Blank(l.s.src.Kind))
-	elementwise.Map(logic.Where(dst.Kind), &dst.View, &young, &blank, &dst.View)
+func (lagging) AtMost(ages lagged, n int64) lagged {
+	limit, young := array.Scalar(elem.Int64, elem.Int(n)), array.New(elem.Bit, ages.Shape)
+	elementwise.Map(logic.AgainstScalar[elem.LessEqual].For(elem.Int64), &young, &ages.View, &limit)
+	return lagged{young}
 }

@@ -5,6 +5,7 @@ package lag
 import (
 	"slices"
 
+	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/op"
 )
 
@@ -18,17 +19,22 @@ type Array interface {
 // A Backend works on arrays that broadcast to one another, along the call's axis.
 type Backend[A Array] interface {
 	Slice(a A, start, end int) A
+	// Row returns so many elements of a row-major array, from one on.
+	Row(a A, first, count int) A
 	// Keep returns a copy that outlives the call, and has one holder.
 	Keep(a A) A
 	// Pair writes the operation's result for elements and those that they lag behind.
 	Pair(dst, a, lagged A)
 	FillBlank(dst A)
-	// Ages counts the steps of each segment, in the order of travel. The first
-	// goes on from the ages before or, if that is nil, from start. Without Resume
-	// they serve only BlankYoung with n = start, and may have any form that it knows.
-	Ages(before *A, start int64) A
-	// BlankYoung blanks the elements whose age is at most n.
-	BlankYoung(dst, ages A, n int64)
+	// BlankMarked blanks the elements that a mask marks.
+	BlankMarked(dst, marks A)
+	// Young returns a mask of the n steps from each of the call's restarts on.
+	Young(n int64) A
+	// Ages counts the steps of each segment of a part, in the order of travel. The
+	// first goes on from the ages before or, if that is nil, from start.
+	Ages(part A, restarts, before *A, start int64) A
+	// AtMost returns a mask of the ages that are at most n.
+	AtMost(ages A, n int64) A
 }
 
 // A History is what lies before a piece: as many steps as the lag is long. It is an op.State.
@@ -82,9 +88,9 @@ type Call[A Array] struct {
 	Shape    []int
 	Dst, Src A  // which do not overlap
 	From     *A // may be nil
-	// PairOwn, if not nil, is Pair for the positions of Src and Dst from one on, and those of Src
-	// from another. It takes as many as both have, and may write junk to the rest of Dst.
-	PairOwn func(first, lagged int)
+	Restart  *A // likewise, and has that shape
+	// IsFlat says that Dst and Src are row-major, and that Pair may write junk where it will come again.
+	IsFlat bool
 }
 
 // Run writes the results. Under Resume it goes on from past, which is nil for
@@ -116,15 +122,41 @@ func (c *Call[A]) Run(past *History[A]) (next *History[A], dropped []A) {
 		h.stretches = append(h.stretches, stretch[A]{values: &last, steps: head})
 	}
 
-	if length > 0 && (c.Has(op.Restart) || h.ages != nil) {
-		ages := c.Ages(h.ages, n)
-		c.BlankYoung(c.Dst, ages, n)
-		if c.Has(op.Resume) {
-			last := c.Keep(c.part(ages, length, length-1, 1))
-			dropped, h.ages = appendAny(dropped, h.ages), &last
-		}
+	switch {
+	case head == 0:
+	case c.Has(op.Resume) && (c.Restart != nil || h.ages != nil):
+		last := c.resumeAges(h.ages, n)
+		dropped, h.ages = appendAny(dropped, h.ages), &last
+	case c.Restart != nil:
+		c.BlankMarked(c.Dst, c.Young(n))
 	}
 	return &h, dropped
+}
+
+// resumeAges blanks the young steps of a piece, and returns the ages of its last. Those
+// past n need not be exact, so a long piece counts only so many steps at either end.
+func (c *Call[A]) resumeAges(before *A, n int64) A {
+	length := c.length()
+	counted := length
+	if n < length/2 {
+		if counted = n; c.Restart != nil {
+			c.BlankMarked(c.Dst, c.Young(n))
+		}
+	}
+	agesFrom := func(first int64, before *A) A {
+		restarts := c.Restart
+		if restarts != nil && counted < length {
+			own := c.part(*restarts, length, first, counted)
+			restarts = &own
+		}
+		return c.Ages(c.part(c.Src, length, first, counted), restarts, before, n)
+	}
+	ages := agesFrom(0, before)
+	c.BlankMarked(c.part(c.Dst, length, 0, counted), c.AtMost(ages, n))
+	if counted < length {
+		ages = agesFrom(length-counted, nil)
+	}
+	return c.Keep(c.part(ages, counted, counted-1, 1))
 }
 
 func (c *Call[A]) length() int64 { return int64(c.Steps(c.Shape)) }
@@ -158,8 +190,8 @@ func (c *Call[A]) lead(n, length int64) {
 	paired := length - n
 	c.meet(0, paired, stretch[A]{values: &c.Src, steps: length}, n)
 	c.meet(paired, n, stretch[A]{}, 0)
-	if c.Has(op.Restart) && paired > 0 {
-		c.BlankYoung(c.part(c.Dst, length, 0, paired), c.part(c.Ages(nil, n), length, n, paired), n)
+	if c.Restart != nil && paired > 0 {
+		c.BlankMarked(c.part(c.Dst, length, 0, paired), c.part(c.Young(n), length, n, paired))
 	}
 }
 
@@ -174,10 +206,19 @@ func (c *Call[A]) meet(first, steps int64, s stretch[A], lagged int64) {
 		c.FillBlank(own(c.Dst))
 	case s.repeats:
 		c.Pair(own(c.Dst), own(c.Src), *s.values)
-	case s.values == &c.Src && c.PairOwn != nil:
-		c.PairOwn(c.lowest(s.steps, first, steps), c.lowest(s.steps, lagged, steps))
+	case s.values == &c.Src && c.IsFlat && 2*steps >= s.steps:
+		c.pairAsRows(c.lowest(s.steps, first, steps), c.lowest(s.steps, lagged, steps))
 	default:
 		c.Pair(own(c.Dst), own(c.Src), c.part(*s.values, s.steps, lagged, steps))
+	}
+}
+
+// pairAsRows pairs the positions from one on with those from another. It takes each
+// array as one row, other lanes' ends included, which is faster than many short ones.
+func (c *Call[A]) pairAsRows(first, lagged int) {
+	step := layout.Len(c.Shape[min(c.Axis+1, len(c.Shape)):])
+	if count := layout.Len(c.Shape) - max(first, lagged)*step; count > 0 {
+		c.Pair(c.Row(c.Dst, first*step, count), c.Row(c.Src, first*step, count), c.Row(c.Src, lagged*step, count))
 	}
 }
 

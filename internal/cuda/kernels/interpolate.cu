@@ -9,9 +9,9 @@
 struct Interpolation {
   void* dst;
   const void* src;
-  const uint32* skips;    // or null
-  const int64* segments;  // a number for each element that changes at a restart, or null
-  const int64* times;     // null for positions
+  const uint32* skips;     // or null
+  const uint32* restarts;  // likewise
+  const int64* times;      // null for positions
   int64 timeStride;
   int64 positions, limit, reverse;
   Divisor columns, steps;
@@ -19,6 +19,9 @@ struct Interpolation {
   // For each chunk. The survey leaves its last and first present positions, and the scans the nearest ones outside it.
   uint32* present;
   int64 *before, *after;
+  // Likewise its restarts, if there are any, and their number, which a scan turns into that of all earlier ones.
+  uint32* cuts;
+  int64* earlierCuts;
   int64 chunks;
 
   // distance subtracts as integers, so that large times lose no digits.
@@ -41,6 +44,16 @@ struct Chunk {
   }
 
   DEVICE int64 offsetOf(const Interpolation& p, int64 position) const { return position * p.columns.value + column; }
+
+  // cutsBetween counts the restarts that part two positions of the column. One lies before its own, in the order of travel.
+  DEVICE int64 cutsBetween(const Interpolation& p, int64 from, int64 to) const {
+    auto before = [&](int64 position, uint32 own) {
+      const int64 k = offsetOf(p, uint64(position) / chunkSteps);
+      return p.earlierCuts[k] + __popc(p.cuts[k] & (own << (position & (chunkSteps - 1))) - 1);
+    };
+    const uint32 own = p.reverse ? 1 : 2;
+    return before(to, own) - before(from, own);
+  }
 };
 
 // In one column, a warp reads its chunks together, one at each turn.
@@ -66,6 +79,10 @@ template <class T> DEVICE void survey(const Interpolation& p) {
     }
     if (k >= p.chunks) return;
     p.present[k] = present;
+    if (p.restarts) {
+      const int steps = int(lesser<int64>(chunkSteps, p.positions - chunk.first));
+      p.earlierCuts[k] = __popc(p.cuts[k] = uint32(loadBits(p.restarts, chunk.offsetOf(p, chunk.first), p.columns.value, steps)));
+    }
     p.before[k] = present ? chunk.first + (chunkSteps - 1 - __clz(present)) : -1;
     p.after[k] = present ? chunk.first + (__ffs(present) - 1) : p.positions;
   });
@@ -76,7 +93,7 @@ template <class T> DEVICE void fillGap(const Interpolation& p, const Chunk& chun
   auto src = static_cast<const T*>(p.src);
   const int64 laneStart = p.steps.quotient(first) * p.steps.value;
   bool isJoined = from >= laneStart && to < laneStart + p.steps.value && to - from - 1 <= p.limit;
-  if (isJoined && p.segments) isJoined = p.segments[chunk.offsetOf(p, from)] == p.segments[chunk.offsetOf(p, to)];
+  if (isJoined && p.restarts) isJoined = chunk.cutsBetween(p, from, to) == 0;
   const int64 start = p.reverse ? to : from, stop = p.reverse ? from : to;
   T a = convert<T>(NAN), b = a;
   float64 span = 0;
@@ -99,6 +116,25 @@ template <class T> DEVICE void fill(const Interpolation& p) {
 }
 
 }  // namespace
+
+// Falls has a list of times, and a bit for each but the last.
+struct Falls {
+  uint32* marks;
+  const int64* times;
+  int64 stride, count;  // of the bits
+};
+
+// mark_falls marks the times whose next is less. It reads each once, and clears the spare bits.
+KERNEL(mark_falls, Falls) {
+  const int thread = threadIdx.x % warpThreads;
+  eachIndex((p.count + 63) & -64, [&](int64 k) {
+    const int64 own = p.times[lesser(k, p.count) * p.stride];
+    int64 next = shuffled(own, thread + 1);
+    if (thread == warpThreads - 1) next = p.times[lesser(k + 1, p.count) * p.stride];
+    const uint32 marks = __ballot_sync(wholeWarp, next < own);
+    if (thread == 0) p.marks[k / warpThreads] = marks;
+  });
+}
 
 #define INTERPOLATE(name, T) KERNEL(name##_##T, Interpolation) { name<T>(p); }
 

@@ -101,6 +101,31 @@ template <class Op, int inputs, class T> DEVICE void compute(const Map& p) {
   });
 }
 
+// A Row is consecutive elements of a result and two inputs, whose packs need not line up.
+struct Row {
+  void* dst;
+  const void *a, *b;
+  int64 length;
+};
+
+// computeRow gives neighbouring elements to neighbouring threads, and each thread so many turns.
+template <class Op, class T> DEVICE void computeRow(const Row& p) {
+  constexpr int rowTurns = 8, hop = blockThreads;
+  auto result = [](T a, T b) { return convert<T>(Op::apply(widen(a), widen(b))); };
+  NO_UNROLL for (int64 i = int64(blockIdx.x) * (rowTurns * hop) + threadIdx.x; i < p.length; i += gridThreads() * rowTurns) {
+    const T *const a = static_cast<const T*>(p.a) + i, *const b = static_cast<const T*>(p.b) + i;
+    T* const dst = static_cast<T*>(p.dst) + i;
+    if (p.length - i > (rowTurns - 1) * hop) {
+      T x[rowTurns], y[rowTurns];
+      UNROLL for (int j = 0; j < rowTurns; j++) x[j] = a[j * hop], y[j] = b[j * hop];
+      UNROLL for (int j = 0; j < rowTurns; j++) dst[j * hop] = result(x[j], y[j]);
+    } else {
+      NO_UNROLL for (int j = 0; j < p.length - i; j += hop) dst[j] = result(a[j], b[j]);
+    }
+  }
+}
+
+#define COMPUTE_ROW(name, Op, T) KERNEL(name##_row_##T, Row) { computeRow<Op, T>(p); }
 #define COMPUTE(name, Op, inputs, T) KERNEL(name##_##T, Map) { compute<Op, inputs, T>(p); }
 
 // FLOAT_FUNCTION declares a kernel for each float type that maps x to the expression.

@@ -59,6 +59,16 @@ template <class T> DEVICE void where(const Map& p) {
   });
 }
 
+// fillMarked writes the scalar in operand 2 where operand 1 is marked, and touches no other element.
+template <class T> DEVICE void fillMarked(const Map& p) {
+  constexpr int width = packWidth<T>;
+  eachPackOrFlat<width>(p, [&](const auto& place) {
+    NO_UNROLL for (uint32 marks = place.marks(1) & ((1 << width) - 1); marks; marks &= marks - 1) {
+      static_cast<T*>(p.operand[0].data)[place.offset(0, __ffs(marks) - 1)] = T(p.operand[2].value);
+    }
+  });
+}
+
 // take reads operand 1 at the indices in operand 2. Argument 0 is the stride of the indexed axis.
 template <class T, class Index> DEVICE void take(const Map& p) {
   constexpr int width = packWidth<T>;
@@ -114,6 +124,7 @@ template <class T> DEVICE void selectMarked(const Map& p) {
 EACH_SIZE(MOVE, copy, copy, Map)
 EACH_SIZE(MOVE, transpose, transpose, Transposition)
 EACH_SIZE(MOVE, where, where, Map)
+EACH_SIZE(MOVE, fill_marked, fillMarked, Map)
 EACH_SIZE(MOVE, select, selectMarked, Map)
 EACH_SIZE(INDEXED, take, take, int32)
 EACH_SIZE(INDEXED, take, take, int64)

@@ -87,6 +87,7 @@ template <class Rule> struct Scanner {
     Run<Rule> run = load(first, steps);
     if (p.runsAlone) run.emit(State(state));
     else state = scanTile(run, tile, state);
+    if (p.keepsGaps) run.keepGaps();
     store(first, steps);
 
     auto carry = static_cast<Carried*>(p.port[scanCarry].data);

@@ -30,10 +30,7 @@ template <class Rule> struct Run {
   static DEVICE State empty(const Scan& p, const Rule& rule) { return Rule::sums && p.exclusive ? rule.of(rule.neutral(), -1) : rule.identity(); }
 
   DEVICE void choosePath() {
-    if (Rule::walks && rule.skipNaN) {
-      const auto x = loadAligned<steps>(values), y = loadAligned<steps>(Rule::paired ? seconds : values);
-      UNROLL for (int i = 0; i < steps; i++) skips |= isNaN(widen(x.at[i])) | isNaN(widen(y.at[i])) ? 1u << i : 0;
-    }
+    if (!isInt<T> && rule.skipNaN && (Rule::walks || p.keepsGaps)) skips |= findNaNs();
     bool isQuick = Rule::unrolls && !Rule::walks && !Rule::isLong && p.isPlain && count == steps && rule.isTame(loadAligned<steps>(values));
     path = !isQuick ? generalPath : p.hasRestarts ? restartingPath : plainPath;
   }
@@ -68,6 +65,13 @@ template <class Rule> struct Run {
     }
   }
 
+  // keepGaps comes after the outputs.
+  DEVICE void keepGaps() const {
+    if constexpr (!isInt<T>) {
+      NO_UNROLL for (uint32 gaps = skips; gaps; gaps &= gaps - 1) values[__ffs(gaps) - 1] = convert<T>(NAN);
+    }
+  }
+
   // walk visits the steps from one on, for a rule that walks. Such a rule's skips include the NaNs.
   template <class F> DEVICE void walk(int from, F visit) const {
     uint32 bit = 1u << from;
@@ -81,6 +85,13 @@ template <class Rule> struct Run {
   DEVICE int lastStart() const { return 31 - __clz(restarts | 1); }
 
  private:
+  DEVICE uint32 findNaNs() const {
+    const auto x = loadAligned<steps>(values), y = loadAligned<steps>(Rule::paired ? seconds : values);
+    uint32 found = 0;
+    UNROLL for (int i = 0; i < steps; i++) found |= isNaN(widen(x.at[i])) | isNaN(widen(y.at[i])) ? 1u << i : 0;
+    return found;
+  }
+
   DEVICE bool isAbsent(bool skipped, Computed<T> x) const { return skipped | (rule.skipNaN & isNaN(x)); }
 
   DEVICE bool isNeutral(int i) const {

@@ -34,6 +34,7 @@ struct Scan {
 
   int64 exclusive, skipNaN;
   int64 isPlain;  // whether there is neither of those options, nor a mask to skip
+  int64 keepsGaps;
   int64 hasRestarts, hasInitial;
   uint64 initial;  // stands for scanFrom's elements
   int64 firstPosition, positionStep;

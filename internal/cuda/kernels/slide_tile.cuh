@@ -155,7 +155,9 @@ template <class Summary> struct Tile {
   // This store takes a range of the outputs from start on.
   DEVICE void store(Stage<Summary>& outputs, int64 start, Range range) const {
     __syncthreads();
-    if (Summary::isFloat && p.keepsGaps) markGaps(outputs, start, range);
+    if constexpr (Summary::isFloat) {
+      if (p.keepsGaps) markGaps(outputs, start, range);
+    }
     const WindowPort dst = {p.port[windowDst].data, origin[windowDst], p.port[windowDst].step};
     withType<Summary::isFloat>(p.dstKind, [&](auto type) {
       uint64 words[runSteps];
@@ -228,10 +230,27 @@ template <class Summary> struct Tile {
 
   // markGaps reads each output's own element again, since that need not be one that enters.
   DEVICE void markGaps(Stage<Summary>& outputs, int64 start, Range range) const {
-    NO_UNROLL for (int turn = 0, slot = firstSlot; turn < turnsBelow(range.end); slot += turn++ & 1 ? slotHops[1] : slotHops[0]) {
-      int64 output = start + firstStep + (turn << hopBits), at[windowOperands];
-      UNROLL for (int i = 0; i < windowOperands; i++) at[i] = origin[i] + output * p.port[i].step;
-      if (isGap(p, lane, p.inherited + output, at)) outputs.words[0][slot / sizeof(Word)] = fromBits<Word>(toBits(float64(NAN)));
+    const Word gap = fromBits<Word>(toBits(float64(NAN)));
+    const int64 position = p.inherited + start;
+    if (p.x || p.skipNaN) {
+      uint32 turns = 0;
+      UNROLL for (int i = 0; i <= Summary::isPaired; i++) {
+        withType<true>(s.wordsKind, [&](auto type) {
+          const bool isCopy = isSame<decltype(type), uint64*> && p.x;
+          eachTurn(range, type, inputs[i], position, [&](int turn, const void* data, int64 offset) {
+            const uint64 word = wordOf(elementAt(type, data, offset));
+            turns |= (isCopy ? word == vacant : isNaN(fromBits<float64>(word))) ? 1 << turn : 0;
+          });
+        });
+      }
+      eachSlot(outputs.words[0], [&](int turn, Word& slot) {
+        if (turns & 1 << turn) slot = gap;
+      });
     }
+    if (p.x || !p.port[windowSkip].data) return;
+    __syncthreads();
+    Word* const own = Run<Summary>(outputs, threadIdx.x, {}).words;
+    NO_UNROLL for (uint32 skips = bitsOf(windowSkip, position + run * runSteps); skips; skips &= skips - 1) own[__ffs(skips) - 1] = gap;
+    __syncthreads();
   }
 };
