@@ -45,14 +45,13 @@ struct Chunk {
 
   DEVICE int64 offsetOf(const Interpolation& p, int64 position) const { return position * p.columns.value + column; }
 
-  // cutsBetween counts the restarts that part two positions of the column. One lies before its own, in the order of travel.
+  // cutsBetween counts the restarts that part two positions of the column. Each cuts before its own, in the order of travel.
   DEVICE int64 cutsBetween(const Interpolation& p, int64 from, int64 to) const {
-    auto before = [&](int64 position, uint32 own) {
+    auto before = [&](int64 position) {
       const int64 k = offsetOf(p, uint64(position) / chunkSteps);
-      return p.earlierCuts[k] + __popc(p.cuts[k] & (own << (position & (chunkSteps - 1))) - 1);
+      return p.earlierCuts[k] + __popc(p.cuts[k] & (((p.reverse ? 1u : 2u) << (position & (chunkSteps - 1))) - 1));
     };
-    const uint32 own = p.reverse ? 1 : 2;
-    return before(to, own) - before(from, own);
+    return before(to) - before(from);
   }
 };
 

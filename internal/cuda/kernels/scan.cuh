@@ -26,7 +26,6 @@ template <class T, class S> struct ScanRule {
   static constexpr bool sums = false;
   static constexpr bool counts = false;  // whether the source is a mask
   static constexpr bool rounds = false;  // whether the order of combining shows; states then have ==
-  static constexpr bool unrolls = true;  // whether whole runs without options have paths of their own
   static constexpr bool isLong = false;  // whether a step is so long that the loop does not matter
   static constexpr bool walks = false;   // whether it has fold and emit, its own loops over a Run, in the place of step
 

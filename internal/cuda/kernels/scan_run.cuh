@@ -31,7 +31,7 @@ template <class Rule> struct Run {
 
   DEVICE void choosePath() {
     if (!isInt<T> && rule.skipNaN && (Rule::walks || p.keepsGaps)) skips |= findNaNs();
-    bool isQuick = Rule::unrolls && !Rule::walks && !Rule::isLong && p.isPlain && count == steps && rule.isTame(loadAligned<steps>(values));
+    bool isQuick = !Rule::walks && !Rule::isLong && p.isPlain && count == steps && rule.isTame(loadAligned<steps>(values));
     path = !isQuick ? generalPath : p.hasRestarts ? restartingPath : plainPath;
   }
 
@@ -80,6 +80,9 @@ template <class Rule> struct Run {
   }
 
   DEVICE int countPresent(int from) const { return __popc(~skips << (32 - count) >> (32 - count + from)); }
+
+  // lastPresent returns -1 if no step is.
+  DEVICE int lastPresent() const { return count > 0 ? 31 - __clz(~skips & ~0u >> (32 - count)) : -1; }
 
   // lastStart returns the step from which a fold keeps anything.
   DEVICE int lastStart() const { return 31 - __clz(restarts | 1); }

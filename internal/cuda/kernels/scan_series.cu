@@ -81,16 +81,36 @@ template <class T> struct Latest {
 template <class T> struct FillForward : ScanRule<T, Latest<Computed<T>>> {
   using State = Latest<Computed<T>>;
   enum Parameter { blank, oldest };
-  static constexpr bool unrolls = false;
+  static constexpr bool walks = true;
 
   DEVICE State identity() const { return {}; }
   DEVICE Computed<T> neutral() const { return 0; }
   DEVICE State of(Computed<T> x, int64) const { return {x, true, 0}; }
   DEVICE State combine(State a, State b) const { return b.isSet ? b : State{a.value, a.isSet, a.age + b.age}; }
-  DEVICE State step(State s, Computed<T> x, int64 position) const { return combine(s, {x, position >= 0, position < 0}); }
 
-  DEVICE T show(State s) const {
-    return s.isSet && s.age <= int64(this->parameter[oldest]) ? convert<T>(s.value) : fromBits<T>(this->parameter[blank]);
+  template <class Run> DEVICE State fold(const Run& run) const {
+    const int from = run.lastStart(), last = run.lastPresent();
+    return last < from ? State{0, false, run.count - from} : State{widen(run.values[last]), true, run.count - 1 - last};
+  }
+
+  // Left counts the steps for which the value may still be shown, as far as a run can tell.
+  template <class Run> DEVICE State emit(const Run& run, State s) const {
+    auto leftAt = [&](int64 age) { return int(greater<int64>(-1, lesser<int64>(Run::steps, int64(this->parameter[oldest]) - age))); };
+    const T none = fromBits<T>(this->parameter[blank]);
+    const int fresh = leftAt(0);
+    int left = s.isSet ? leftAt(s.age) : -1;
+    T value = convert<T>(s.value);
+    auto each = [&](bool isExclusive) {
+      run.walk(0, [&](int i, bool isAbsent, bool restarts) {
+        const T x = run.values[i];
+        left = restarts ? -1 : left;
+        if (isExclusive) run.values[i] = left < 0 ? none : value;
+        value = isAbsent ? value : x, left = isAbsent ? left - 1 : fresh;
+        if (!isExclusive) run.values[i] = left < 0 ? none : value;
+      });
+    };
+    run.p.exclusive ? each(true) : each(false);
+    return s;
   }
 };
 
