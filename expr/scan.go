@@ -54,10 +54,10 @@ func (m Mask) CumCount(axis int, opts ...scan.Option) Array[int64] {
 
 // CumAny is [scan.CumAny].
 func (m Mask) CumAny(axis int, opts ...scan.Option) Mask {
-	return m.quantify(&op.CumAny, &lanes.CumMax, axis, opts)
+	return m.quantify(&op.CumAny, axis, opts)
 }
 
 // CumAll is [scan.CumAll].
 func (m Mask) CumAll(axis int, opts ...scan.Option) Mask {
-	return m.quantify(&op.CumAll, &lanes.CumMin, axis, opts)
+	return m.quantify(&op.CumAll, axis, opts)
 }

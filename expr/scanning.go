@@ -50,10 +50,10 @@ func (x Array[T]) indexedScan(d *op.Scan, f *lanes.Family, axis int, opts []scan
 	return arrayOf[T](r), resultOf[int64](r, 1)
 }
 
-func (m Mask) quantify(d *op.Scan, extreme *lanes.Family, axis int, opts []scan.Option) Mask {
+func (m Mask) quantify(d *op.Scan, axis int, opts []scan.Option) Mask {
 	s := &scanning{descriptor: d, axis: axis}
 	s.run = func(b *fuse.Block, opts []scan.Option) error {
-		return errOf(host.Quantify(pkg, d, extreme, outMask(b), inMask(b, 0), axis, opts))
+		return errOf(host.Quantify(pkg, d, outMask(b), inMask(b, 0), axis, opts))
 	}
 	return maskOf(applyScan[int64](s, opts, m.ref()))
 }

@@ -4,7 +4,6 @@ import (
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/host"
 	"github.com/cumulus/cumulus/internal/kernel/arith"
-	"github.com/cumulus/cumulus/internal/kernel/lanes"
 	"github.com/cumulus/cumulus/internal/op"
 	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
@@ -20,12 +19,12 @@ func Recur[T mat.Float](dst *mat.Dense[T], decay, a mat.Matrix[T], axis int, opt
 
 // CumAny marks where an element of the segment so far is marked. Of nothing it is false.
 func CumAny(dst, m *mask.Dense, axis int, opts ...Option) (*mask.Dense, error) {
-	return host.Quantify("scan", &op.CumAny, &lanes.CumMax, dst, m, axis, opts)
+	return host.Quantify("scan", &op.CumAny, dst, m, axis, opts)
 }
 
 // CumAll marks where every element of the segment so far is marked. Of nothing it is true.
 func CumAll(dst, m *mask.Dense, axis int, opts ...Option) (*mask.Dense, error) {
-	return host.Quantify("scan", &op.CumAll, &lanes.CumMin, dst, m, axis, opts)
+	return host.Quantify("scan", &op.CumAll, dst, m, axis, opts)
 }
 
 // FillForward returns the last present element of the segment, if that is at most

@@ -11,28 +11,32 @@ import (
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/loop/marks"
 	"github.com/cumulus/cumulus/internal/loop/sweep"
+	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/op"
 )
 
 // Lag pairs each element with the one n steps earlier, by a kernel of the two or, if that is nil, by taking the earlier.
 func Lag[D array.Dense[T], T any, O op.AnyOption](pkg string, d *op.Scan, pair *kernel.Map, dst *D, a any, axis, n int, opts []O) (*D, error) {
 	c := layout.Check{Package: pkg, Op: d.Name}
-	s := readSeries[D](&c, d, a, axis, elem.Int(int64(n)), opts)
-	d.CheckLag(&c, &s.ScanCall)
-	if s.Has(op.Restart) && s.Has(op.Resume) {
-		array.CheckRoom(&c, s.src.Shape, elem.Int64)
-	}
-	dst = array.OutputTo(&s.dst, &c, dst, s.src.Shape)
-	if c.Err == nil {
-		lagging{s, &c, pair}.run(d)
-	}
-	return dst, c.Err
+	return lagTo(&c, d, pair, dst, readSeries[D](&c, d, a, axis, elem.Int(int64(n)), opts))
 }
 
 // LagMask is Lag for a mask.
 func LagMask[M array.Dense[uint64], O op.AnyOption](pkg string, d *op.Scan, dst, m *M, axis, n int, opts []O) (*M, error) {
 	c := layout.Check{Package: pkg, Op: d.Name}
-	return throughNumbers(&c, d, dst, m, axis, elem.Int(int64(n)), opts, func(s *scanning) { lagging{s, &c, nil}.run(d) })
+	return lagTo(&c, d, nil, dst, readMarks(&c, d, m, axis, elem.Int(int64(n)), opts))
+}
+
+func lagTo[D array.Dense[T], T any](c *layout.Check, d *op.Scan, pair *kernel.Map, dst *D, s *scanning) (*D, error) {
+	d.CheckLag(c, &s.ScanCall)
+	if s.Has(op.Restart) && s.Has(op.Resume) {
+		array.CheckRoom(c, s.src.Shape, elem.Int64)
+	}
+	dst = array.OutputTo(&s.dst, c, dst, s.src.Shape)
+	if c.Err == nil {
+		lagging{s, c, pair}.run(d)
+	}
+	return dst, c.Err
 }
 
 // A lagged is a lag.Array, which the collector frees.
@@ -55,7 +59,12 @@ func (l lagging) run(d *op.Scan) {
 	call := lag.Call[lagged]{Backend: l, ScanCall: &s.ScanCall, Shape: s.src.Shape, Dst: lagged{s.dst}, Src: lagged{s.src}}
 	call.IsFlat = s.src.IsFlat() && s.dst.IsFlat()
 	if s.restart != nil {
+		elementwise.Detach(s.restart, &s.dst)
 		call.Restart = &lagged{s.restart.With(s.restart.Stretched(s.src.Shape), 0)}
+	}
+	if n := s.dst.Len(); s.dst.Kind == elem.Bit {
+		call.Backend = markLagging{l}
+		clear(mem.Cast[uint64](s.dst.Data)[n/64 : layout.CeilDiv(n, 64)]) // no slice has its spare bits
 	}
 	if s.from != nil {
 		elementwise.Detach(s.from, &s.dst)
@@ -117,4 +126,31 @@ func (lagging) AtMost(ages lagged, n int64) lagged {
 	limit, young := array.Scalar(elem.Int64, elem.Int(n)), array.New(elem.Bit, ages.Shape)
 	elementwise.Map(logic.AgainstScalar[elem.LessEqual].For(elem.Int64), &young, &ages.View, &limit)
 	return lagged{young}
+}
+
+// markLagging is the lag.Backend for a mask, whose slices share words.
+type markLagging struct{ lagging }
+
+func (l markLagging) marksBlanks() bool { return l.s.Blank(elem.Bit).Int64() != 0 }
+
+func (markLagging) Pair(dst, _, earlier lagged) { elementwise.PutBits(&dst.View, &earlier.View) }
+
+func (l markLagging) FillBlank(dst lagged) {
+	blank := array.New(elem.Bit, nil)
+	mem.Cast[uint64](blank.Data)[0] = kernel.BitOf(l.marksBlanks())
+	elementwise.PutBits(&dst.View, &blank)
+}
+
+func (l markLagging) BlankMarked(dst, young lagged) {
+	rule := logic.AndNot.For(elem.Bit)
+	if l.marksBlanks() {
+		rule = logic.Or.For(elem.Bit)
+	}
+	if dst.Len() == l.s.dst.Len() {
+		elementwise.Map(rule, &dst.View, &dst.View, &young.View)
+		return
+	}
+	part := array.New(elem.Bit, dst.Shape)
+	elementwise.Map(rule, &part, &dst.View, &young.View)
+	elementwise.PutBits(&dst.View, &part)
 }
