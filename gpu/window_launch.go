@@ -85,7 +85,7 @@ type survey struct {
 	plan     reaching
 }
 
-// varies reports whether the windows are of summaries, and differ in length in more than where they start.
+// varies reports whether the windows are for window_reach.cu.
 func (r *rolling) varies() bool {
 	return r.statistic != op.Quantile && (r.Has(op.Times) || r.Ahead > 0 && r.Has(op.Restart))
 }

@@ -2,13 +2,11 @@ package gpu_test
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/cumulus/cumulus/gpu"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/mat"
 	"github.com/cumulus/cumulus/mat/nn"
-	"github.com/cumulus/cumulus/random"
 	"github.com/cumulus/cumulus/scan"
 )
 
@@ -35,14 +33,6 @@ var (
 	unlimited = limit{}        // bound by arithmetic, or not a kernel
 )
 
-// The series that are past the limit of their kind are held to what they take.
-var (
-	reachedFar  = limit{11.5, 3.1}
-	longNetwork = limit{14, 2.1}
-	selected    = limit{42, 2.1}
-	descended   = limit{120, 56}
-)
-
 // A workshop makes a group of workloads, and hands each to a function that measures it.
 type workshop struct {
 	device   *gpu.Device
@@ -64,6 +54,9 @@ var workloadGroups = []struct {
 	{"LogCumSumExp/float32", scans(gpu.LogCumSumExp[float32], elaborate)},
 	{"ScanVariants", scanVariants},
 	{"Series", seriesWorkloads},
+	{"NarrowSeries", narrowSeriesWorkloads},
+	{"SeriesVariants", seriesVariants},
+	{"Feed", feedWorkloads},
 	{"MaskSeries", maskSeriesWorkloads},
 	{"Searched", searchedWindows},
 	{"Order", orderWorkloads},
@@ -137,103 +130,12 @@ func scanVariants(w workshop) {
 	sum("SkipNaN", 8, scan.SkipNaN())
 	sum("Skip", 8+maskBytes, gpu.Skip(m))
 	sum("Restart", 8+maskBytes, gpu.Restart(m))
+	w.add("KeepGaps", 8, elaborate, func() error { return failureOf(gpu.CumSum(dst, a, 0, scan.SkipNaN(), scan.KeepGaps())) })
 	w.add("CumCount", 8+maskBytes, plain, func() error { return failureOf(gpu.CumCount(index, m, 0)) })
 	w.add("CumMaxIndex", 16, plain, func() error {
 		_, _, err := gpu.CumMaxIndex(dst, index, a, 0)
 		return err
 	})
-}
-
-func seriesWorkloads(w workshop) {
-	dst, a, decay := zeros[float64](w), moderate[float64](w), mat.Must(gpu.Full[float64](w.device, 0.99))
-	add := func(name string, l limit, op func() (*gpu.Dense[float64], error)) {
-		w.add(name, 16, l, func() error { return failureOf(op()) })
-	}
-	type array = *gpu.Dense[float64]
-	add("Diff", readTwice, func() (array, error) { return gpu.Diff(dst, a, 0, 4) })
-	add("FillForward", elaborate, func() (array, error) { return gpu.FillForward(dst, a, 0) })
-	add("Recur", elaborate, func() (array, error) { return gpu.Recur(dst, decay, a, 0) })
-	add("EWMean", elaborate, func() (array, error) { return gpu.EWMean(dst, a, 0, 0.1) })
-	add("EWStd", elaborate, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1) })
-	add("EWStd/options", elaborate, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1, scan.SkipNaN(), scan.Recursive()) })
-	gappy := withGaps(w, a)
-	add("Interpolate", readTwice, func() (array, error) { return gpu.Interpolate(dst, gappy, 0) })
-	for _, n := range []int{3, 7, 15, 20, 100, 700, 1000, 5000, 1_000_000} {
-		add(fmt.Sprint("RollingMean/", n), readTwice, func() (array, error) { return gpu.RollingMean(dst, a, 0, n) })
-	}
-	table, means, restarts := mat.Must(a.Reshape(-1, 1024)), mat.Must(dst.Reshape(-1, 1024)), mat.Must(gpu.LessScalar(nil, a, -3.999))
-	add("RollingSum/20", readTwice, func() (array, error) { return gpu.RollingSum(dst, a, 0, 20) })
-	add("RollingMax/20", readTwice, func() (array, error) { return gpu.RollingMax(dst, a, 0, 20) })
-	add("RollingStd/20", readTwice, func() (array, error) { return gpu.RollingStd(dst, a, 0, 20) })
-	add("RollingMean/20/columns", readTwice, func() (array, error) { return gpu.RollingMean(means, table, 0, 20) })
-	gappyTable := mat.Must(gappy.Reshape(-1, 1024))
-	add("Interpolate/columns", readTwice, func() (array, error) { return gpu.Interpolate(means, gappyTable, 0) })
-	add("RollingMean/20/options", readTwice, func() (array, error) {
-		return gpu.RollingMean(dst, a, 0, 20, scan.SkipNaN(), scan.MinCount(1), gpu.Restart(restarts))
-	})
-	w.add("RollingCorr/20", 24, readTwice, func() error { return failureOf(gpu.RollingCorr(dst, a, a, 0, 20)) })
-	counts := zeros[int64](w)
-	w.add("RollingCount/20", 8+maskBytes, readTwice, func() error { return failureOf(gpu.RollingCount(counts, restarts, 0, 20)) })
-	narrowDst, narrow := zeros[float32](w), moderate[float32](w)
-	w.add("RollingMean/20/float32", 8, readTwice, func() error { return failureOf(gpu.RollingMean(narrowDst, narrow, 0, 20)) })
-}
-
-// withGaps returns a with NaN for about a tenth of its elements, at random.
-func withGaps(w workshop, a *gpu.Dense[float64]) *gpu.Dense[float64] {
-	kept := mat.Must(gpu.Dropout(nil, mat.Must(gpu.Full[float64](w.device, 1, a.Len())), 0.1, 1))
-	return mat.Must(gpu.MulElem(kept, a, mat.Must(gpu.DivElem(kept, kept, kept))))
-}
-
-func maskSeriesWorkloads(w workshop) {
-	const copies = 8 // which take a card's masks out of its cache
-	some := mat.Must(gpu.LessScalar(nil, moderate[float32](w), -3.99))
-	marks := mat.Must(gpu.Join(nil, 0, slices.Repeat([]*gpu.Mask{some}, copies)...))
-	w.elements *= copies
-	dst := mat.Must(marks.Clone())
-	restarts := mat.Must(gpu.LagMask(nil, marks, 0, 5))
-	table, out := mat.Must(marks.Reshape(-1, 1024)), mat.Must(dst.Reshape(-1, 1024))
-	w.add("CumAny", 2*maskBytes, plain, func() error { return failureOf(gpu.CumAny(dst, marks, 0)) })
-	w.add("CumAll/columns", 2*maskBytes, plain, func() error { return failureOf(gpu.CumAll(out, table, 0)) })
-	w.add("CumAny/Restart", 3*maskBytes, elaborate, func() error { return failureOf(gpu.CumAny(dst, marks, 0, gpu.Restart(restarts))) })
-	w.add("LagMask", 2*maskBytes, readTwice, func() error { return failureOf(gpu.LagMask(dst, marks, 0, 1)) })
-}
-
-func searchedWindows(w workshop) {
-	w.elements /= 16 // each takes many instructions
-	dst, a := zeros[float64](w), moderate[float64](w)
-	even := mat.Must(gpu.Arange[int64](w.device, w.elements))
-	// Gaps of 0 to 4 are 2 on average.
-	gaps := mat.Must(gpu.Cast[int64](nil, mat.Must(gpu.Scale(nil, mat.Must(gpu.Uniform[float64](w.device, nil, random.New(1), w.elements)), 5))))
-	uneven := mat.Must(gpu.CumSum(gaps, gaps, 0))
-	halves := gpu.Restart(mat.Must(gpu.EqualScalar(nil, even, w.elements/2)))
-	add := func(name string, bytes float64, l limit, n int, opts ...scan.Option) {
-		w.add("RollingMean/"+name, bytes, l, func() error { return failureOf(gpu.RollingMean(dst, a, 0, n, opts...)) })
-	}
-	add("Times/20", 24, readTwice, 20, gpu.Times(even))
-	add("Times/uneven/20", 24, readTwice, 40, gpu.Times(uneven))
-	for _, n := range []int{500, 5000, 50_000} {
-		add(fmt.Sprint("Times/uneven/", n), 24, reachedFar, 2*n, gpu.Times(uneven))
-	}
-	for i, l := range []limit{readTwice, reachedFar} {
-		n := []int{20, 50_000}[i]
-		add(fmt.Sprint("Times/Exclusive/", n), 24, l, 2*n, gpu.Times(uneven), scan.Exclusive())
-		add(fmt.Sprint("Times/Restart/", n), 24, l, 2*n, gpu.Times(uneven), halves)
-		add(fmt.Sprint("Center/Restart/", n), 16, l, n, scan.Center(), halves)
-	}
-	groups := gpu.Restart(mat.Must(gpu.LessScalar(nil, mat.Must(gpu.Uniform[float64](w.device, nil, random.New(2), w.elements)), 1.0/200)))
-	add("Times/groups/20", 24, readTwice, 40, gpu.Times(uneven), groups)
-	add("Center/groups/20", 16, readTwice, 20, scan.Center(), groups)
-	table, means, days := mat.Must(a.Reshape(-1, 64)), mat.Must(dst.Reshape(-1, 64)), gpu.Times(mat.Must(uneven.Slice(0, 0, w.elements/64)))
-	w.add("RollingMean/Times/columns/20", 16, readTwice, func() error { return failureOf(gpu.RollingMean(means, table, 0, 40, days)) })
-	for _, median := range []struct {
-		n int
-		l limit
-	}{{3, readTwice}, {12, readTwice}, {21, readTwice}, {46, readTwice}, {78, longNetwork}, {80, selected}, {500, selected}, {5001, descended}} {
-		w.add(fmt.Sprint("RollingMedian/", median.n), 16, median.l, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, median.n)) })
-	}
-	w.add("RollingMedian/21/MinCount", 16, readTwice, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, 21, scan.MinCount(1))) })
-	w.add("RollingMedian/21/columns", 16, readTwice, func() error { return failureOf(gpu.RollingMedian(means, table, 0, 21)) })
-	w.add("RollingMedian/Times/20", 24, selected, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, 40, gpu.Times(uneven))) })
 }
 
 func elementWise(w workshop) {
