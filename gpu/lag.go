@@ -148,10 +148,9 @@ func (l lagging) BlankMarked(dst, young lagged) {
 	l.c.apply(kernel{"move", "fill_marked"}.moving(dst.Kind), dst.view, young.term, scalar(dst.Kind, l.blank))
 }
 
-// Young doubles the trails of the restarts until they are long enough, once for lanes that share them.
-func (l lagging) Young(n int64) lagged {
-	trails, steps := laggedOf(l.s.operands[scanRestart]), l.s.Steps(l.s.shape())
-	trails.Layout = trails.Stretched(l.s.shape())
+// Young doubles the trails, which begin as the restarts, until they are long enough, once for lanes that share them.
+func (l lagging) Young(trails lagged, n int64) lagged {
+	steps := l.s.Steps(trails.Shape)
 	trails.Shape = slices.Clone(trails.Shape)
 	for axis, stride := range trails.Strides {
 		if stride == 0 && axis != l.s.Axis {

@@ -24,7 +24,7 @@ func (c *call) queueScan(k kernel, s *scanning) (next *carriedState) {
 			s.operands[i] = c.detach(s.operands[i], out)
 		}
 	}
-	c.turnMasks(s)
+	c.turnMasks(s, s.operands[:])
 	k = k.of(s.operands[scanSrc].Kind)
 	code := c.lookUp(k)
 	switch {

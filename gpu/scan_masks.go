@@ -6,10 +6,10 @@ import (
 )
 
 // turnMasks gives a thread the marks of its run in one word, where it would read a word for each step.
-func (c *call) turnMasks(s *scanning) {
-	for i := range s.operands {
-		if m := &s.operands[i]; m.Address != 0 && m.Kind == elem.Bit && c.Err == nil {
-			*m = c.turned(*m, s.shape(), s.Axis)
+func (c *call) turnMasks(s *scanning, operands []view) {
+	for i, m := range operands {
+		if m.Address != 0 && m.Kind == elem.Bit && c.Err == nil {
+			operands[i] = c.turned(m, s.shape(), s.Axis)
 		}
 	}
 }
@@ -53,10 +53,7 @@ func (c *call) restartingRows(s *scanning) view {
 	if s.Has(op.Restart) {
 		given = c.whole(s.operands[scanRestart], s.shape())
 	}
-	first := 0
-	if s.Has(op.Reverse) {
-		first = steps - 1
-	}
+	first, _ := s.course()
 	p := newParams()
 	p.words(marks.Address, given.Address, everyNth(steps, packWidth(elem.Bit)))
 	p.divisor(steps)

@@ -64,8 +64,15 @@ func plainScan(dst, src view, axis int, options op.Options) *scanning {
 
 func (s *scanning) shape() []int { return s.operands[scanSrc].Shape }
 
-// stepLen returns how far apart the steps of a lane are in a row-major array.
-func (s *scanning) stepLen() int { return layout.Len(s.shape()[min(s.Axis+1, len(s.shape())):]) }
+func (s *scanning) stepLen() int { return layout.StepLen(s.shape(), s.Axis) }
+
+// course returns the position of the first step, and the direction of the rest.
+func (s *scanning) course() (first, direction int) {
+	if s.Has(op.Reverse) {
+		return s.Steps(s.shape()) - 1, -1
+	}
+	return 0, 1
+}
 
 // configure checks the axis and options of a scan of src.
 func (c *call) configure(d *op.Scan, src view, axis int, opts []scan.Option) *scanning {

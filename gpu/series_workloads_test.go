@@ -5,28 +5,31 @@ import (
 	"slices"
 
 	"github.com/cumulus/cumulus/gpu"
+	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/mat"
 	"github.com/cumulus/cumulus/random"
 	"github.com/cumulus/cumulus/scan"
 )
 
-// The series that are past the limit of their kind are held to what they take.
+// The series that are past the limit of their kind are held to what they take, here or by a limit of their own.
 var (
-	reachedFar  = limit{11.5, 3.1}
-	longNetwork = limit{14, 2.1}
-	selected    = limit{42, 2.1}
-	descended   = limit{120, 56}
-	widened     = limit{18, 2.5} // float32 has the work of float64 for half the bytes
-	cutColumns  = limit{10.5, 2.1}
-	maskPasses  = limit{16, 5.3}
-	fed         = limit{180, 100}
+	reachedFar      = limit{11.5, 3.1}
+	longNetwork     = limit{14, 2.1}
+	selected        = limit{42, 2.1}
+	selectedByTimes = limit{32.5, 2.1}
+	descended       = limit{120, 56}
 )
+
+// seriesAdder returns the means to add a call that reads and writes one array of T.
+func seriesAdder[T mat.Element](w workshop) func(name string, l limit, op func() (*gpu.Dense[T], error)) {
+	return func(name string, l limit, op func() (*gpu.Dense[T], error)) {
+		w.add(name, float64(2*elem.KindOf[T]().Size()), l, func() error { return failureOf(op()) })
+	}
+}
 
 func seriesWorkloads(w workshop) {
 	dst, a, decay := zeros[float64](w), moderate[float64](w), mat.Must(gpu.Full[float64](w.device, 0.99))
-	add := func(name string, l limit, op func() (*gpu.Dense[float64], error)) {
-		w.add(name, 16, l, func() error { return failureOf(op()) })
-	}
+	add := seriesAdder[float64](w)
 	type array = *gpu.Dense[float64]
 	add("Diff", readTwice, func() (array, error) { return gpu.Diff(dst, a, 0, 1) })
 	add("FillForward", elaborate, func() (array, error) { return gpu.FillForward(dst, a, 0) })
@@ -54,22 +57,21 @@ func seriesWorkloads(w workshop) {
 	w.add("RollingCount/20", 8+maskBytes, readTwice, func() error { return failureOf(gpu.RollingCount(counts, restarts, 0, 20)) })
 }
 
+// narrowSeriesWorkloads do the work of float64 for half the bytes.
 func narrowSeriesWorkloads(w workshop) {
 	w.elements /= 8
 	dst, a := zeros[float32](w), moderate[float32](w)
 	gappy := mat.Must(gpu.Cast[float32](nil, withGaps(w, moderate[float64](w))))
-	add := func(name string, l limit, op func() (*gpu.Dense[float32], error)) {
-		w.add(name, 8, l, func() error { return failureOf(op()) })
-	}
+	add := seriesAdder[float32](w)
 	type array = *gpu.Dense[float32]
 	add("PctChange", readTwice, func() (array, error) { return gpu.PctChange(dst, a, 0, 1) })
 	add("FillForward", elaborate, func() (array, error) { return gpu.FillForward(dst, gappy, 0) })
 	add("RollingMean/20", readTwice, func() (array, error) { return gpu.RollingMean(dst, a, 0, 20) })
-	add("Interpolate", widened, func() (array, error) { return gpu.Interpolate(dst, gappy, 0) })
-	add("EWMean", widened, func() (array, error) { return gpu.EWMean(dst, a, 0, 0.1) })
-	add("EWStd", widened, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1) })
-	add("RollingStd/20", widened, func() (array, error) { return gpu.RollingStd(dst, a, 0, 20) })
-	add("RollingMedian/21", widened, func() (array, error) { return gpu.RollingMedian(dst, a, 0, 21) })
+	add("Interpolate", limit{10, 2.4}, func() (array, error) { return gpu.Interpolate(dst, gappy, 0) })
+	add("EWMean", limit{14.5, 1.1}, func() (array, error) { return gpu.EWMean(dst, a, 0, 0.1) })
+	add("EWStd", limit{18, 1.15}, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1) })
+	add("RollingStd/20", limit{12.5, 2.1}, func() (array, error) { return gpu.RollingStd(dst, a, 0, 20) })
+	add("RollingMedian/21", limit{14, 2.1}, func() (array, error) { return gpu.RollingMedian(dst, a, 0, 21) })
 }
 
 // seriesVariants have the options and the shapes that might call for passes of their own.
@@ -77,9 +79,7 @@ func seriesVariants(w workshop) {
 	w.elements = w.elements / 16 / 1000 * 1000
 	dst, a, starts := zeros[float64](w), moderate[float64](w), oneIn(w, 200)
 	gappy, times, restart := withGaps(w, a), gpu.Times(mat.Must(gpu.Arange[int64](w.device, w.elements))), gpu.Restart(starts)
-	add := func(name string, l limit, op func() (*gpu.Dense[float64], error)) {
-		w.add(name, 16, l, func() error { return failureOf(op()) })
-	}
+	add := seriesAdder[float64](w)
 	type array = *gpu.Dense[float64]
 	add("PctChange/Restart", readTwice, func() (array, error) { return gpu.PctChange(dst, a, 0, 5, restart) })
 	add("EWMean/KeepGaps", elaborate, func() (array, error) { return gpu.EWMean(dst, gappy, 0, 0.1, scan.SkipNaN(), scan.KeepGaps()) })
@@ -97,7 +97,7 @@ func seriesVariants(w workshop) {
 		}
 	}
 	out, table, apart := mat.Must(dst.Reshape(-1, 200)), mat.Must(a.Reshape(-1, 200)), gpu.Restart(mat.Must(starts.Reshape(-1, 200)))
-	add("RollingMean/columns/Restart", cutColumns, func() (array, error) { return gpu.RollingMean(out, table, 0, 20, apart) })
+	add("RollingMean/columns/Restart", limit{10.5, 2.1}, func() (array, error) { return gpu.RollingMean(out, table, 0, 20, apart) })
 }
 
 // feedWorkloads take a row at a time. A window's worth and one more use up the room, and so are one whole cycle.
@@ -105,18 +105,18 @@ func feedWorkloads(w workshop) {
 	const window = 63
 	w.elements /= 16
 	dst, a := mat.Must(zeros[float64](w).Reshape(window+1, -1)), mat.Must(moderate[float64](w).Reshape(window+1, -1))
-	add := func(name string, op func(dst, a *gpu.Dense[float64], axis, n int, opts ...scan.Option) (*gpu.Dense[float64], error)) {
+	add := func(name string, l limit, op func(dst, a *gpu.Dense[float64], axis, n int, opts ...scan.Option) (*gpu.Dense[float64], error)) {
 		resume := scan.Resume(new(scan.Carry))
 		mat.Must(op(dst, a, 0, window, resume))
-		w.add(name, 16, fed, func() (err error) {
+		w.add(name, 16, l, func() (err error) {
 			for row := 0; row <= window && err == nil; row++ {
 				_, err = op(mat.Must(dst.Slice(0, row, row+1)), mat.Must(a.Slice(0, row, row+1)), 0, window, resume)
 			}
 			return err
 		})
 	}
-	add("RollingMean", gpu.RollingMean[float64])
-	add("RollingMedian", gpu.RollingMedian[float64])
+	add("RollingMean", limit{83, 85}, gpu.RollingMean[float64])
+	add("RollingMedian", limit{180, 100}, gpu.RollingMedian[float64])
 }
 
 // oneIn marks elements at random.
@@ -145,8 +145,8 @@ func maskSeriesWorkloads(w workshop) {
 	resume := scan.Resume(new(scan.Carry))
 	w.add("CumAny/Resume", 2*maskBytes, elaborate, func() error { return failureOf(gpu.CumAny(dst, marks, 0, resume)) })
 	rows, outRows := mat.Must(marks.Reshape(-1, 32)), mat.Must(dst.Reshape(-1, 32))
-	w.add("CumAny/rows=32", 2*maskBytes, maskPasses, func() error { return failureOf(gpu.CumAny(outRows, rows, 1)) })
-	w.add("LagMask/3/Restart", 3*maskBytes, maskPasses, func() error { return failureOf(gpu.LagMask(dst, marks, 0, 3, gpu.Restart(restarts))) })
+	w.add("CumAny/rows=32", 2*maskBytes, limit{12, 2.1}, func() error { return failureOf(gpu.CumAny(outRows, rows, 1)) })
+	w.add("LagMask/3/Restart", 3*maskBytes, limit{16, 5.3}, func() error { return failureOf(gpu.LagMask(dst, marks, 0, 3, gpu.Restart(restarts))) })
 }
 
 func searchedWindows(w workshop) {
@@ -184,5 +184,5 @@ func searchedWindows(w workshop) {
 	}
 	w.add("RollingMedian/21/MinCount", 16, readTwice, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, 21, scan.MinCount(1))) })
 	w.add("RollingMedian/21/columns", 16, readTwice, func() error { return failureOf(gpu.RollingMedian(means, table, 0, 21)) })
-	w.add("RollingMedian/Times/20", 24, selected, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, 40, gpu.Times(uneven))) })
+	w.add("RollingMedian/Times/20", 24, selectedByTimes, func() error { return failureOf(gpu.RollingMedian(dst, a, 0, 40, gpu.Times(uneven))) })
 }

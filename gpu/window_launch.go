@@ -92,9 +92,7 @@ func (r *rolling) varies() bool {
 
 // surveyOperands is survey where there is no copy.
 func (r *rolling) surveyOperands() survey {
-	for _, i := range [...]int{scanSkip, scanRestart} {
-		r.operands[i] = r.turned(r.operands[i], r.shape(), r.scanning.Axis)
-	}
+	r.turnMasks(r.scanning, r.operands[scanSkip:scanFrom])
 	return r.survey()
 }
 
@@ -236,12 +234,4 @@ func (r *rolling) addPorts(p *params) layout.Nest {
 	p.port(r.times, r.times.StrideAlong(0, 1), first, direction)
 	p.ints(slices.Index(windowKinds, r.operands[scanSrc].Kind), slices.Index(windowKinds, r.operands[scanDst].Kind))
 	return layout.NestOf(nil, shape, 1<<axis, layouts[:]...).Merged()
-}
-
-// course returns the position of the first step, and the direction of the rest.
-func (r *rolling) course() (first, direction int) {
-	if r.Has(op.Reverse) {
-		return r.Steps(r.shape()) - 1, -1
-	}
-	return 0, 1
 }

@@ -29,7 +29,7 @@ func New(k elem.Kind, shape []int) View {
 
 // Scalar returns n as an array of rank 0.
 func Scalar(k elem.Kind, n elem.Number) View {
-	v := View{Layout: rankZero, Data: mem.Alloc(k.Size()), Kind: k}
+	v := View{Layout: rankZero, Data: mem.Alloc(k.Bytes(1)), Kind: k}
 	n.Store(k, v.Data)
 	return v
 }

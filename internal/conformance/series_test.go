@@ -222,7 +222,8 @@ func (s *seriesCall) inPieces(t *trial, expect func(piece span, more ...scan.Opt
 func onMasks[E comparable, D array[E, D]](result kind[E, D], call func(D, *mask.Dense, *seriesCall, []scan.Option) (D, error), m model, options string, element func(float64) E) func(*trial) {
 	return func(t *trial) {
 		s := drawSeries(t, options, false)
-		marks := t.Bools(s.shape)
+		odds := kit.Pick(t.Case, 0.002, 0.05, 0.5, 0.95, 0.998)
+		marks := kit.Tabulate(s.shape, func(int) bool { return t.Rand.Float64() < odds })
 		wanted := s.evaluate(m, func(k int) float64 { return float64(oneIf(marks.Data[k])) }, func(int) float64 { return 0 }, false)
 		expect := func(piece span, more ...scan.Option) {
 			want := within(kit.Plain[float64]{Shape: s.shape, Data: wanted}, s.shape, s.axis, piece)

@@ -11,7 +11,6 @@ import (
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/loop/marks"
 	"github.com/cumulus/cumulus/internal/loop/sweep"
-	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/op"
 )
 
@@ -62,9 +61,8 @@ func (l lagging) run(d *op.Scan) {
 		elementwise.Detach(s.restart, &s.dst)
 		call.Restart = &lagged{s.restart.With(s.restart.Stretched(s.src.Shape), 0)}
 	}
-	if n := s.dst.Len(); s.dst.Kind == elem.Bit {
+	if s.dst.Kind == elem.Bit {
 		call.Backend = markLagging{l}
-		clear(mem.Cast[uint64](s.dst.Data)[n/64 : layout.CeilDiv(n, 64)]) // no slice has its spare bits
 	}
 	if s.from != nil {
 		elementwise.Detach(s.from, &s.dst)
@@ -104,8 +102,8 @@ func (l lagging) BlankMarked(dst, young lagged) {
 	elementwise.Map(logic.Where(dst.Kind), &dst.View, &young.View, &blank, &dst.View)
 }
 
-func (l lagging) Young(n int64) lagged {
-	return lagged{marks.Trailing(l.s.restart, l.s.src.Shape, l.s.course(), n)}
+func (l lagging) Young(restarts lagged, n int64) lagged {
+	return lagged{marks.Trailing(&restarts.View, restarts.Shape, l.s.course(), n)}
 }
 
 func (l lagging) Ages(part lagged, restarts, before *lagged, start int64) lagged {
@@ -131,19 +129,16 @@ func (lagging) AtMost(ages lagged, n int64) lagged {
 // markLagging is the lag.Backend for a mask, whose slices share words.
 type markLagging struct{ lagging }
 
-func (l markLagging) marksBlanks() bool { return l.s.Blank(elem.Bit).Int64() != 0 }
-
 func (markLagging) Pair(dst, _, earlier lagged) { elementwise.PutBits(&dst.View, &earlier.View) }
 
 func (l markLagging) FillBlank(dst lagged) {
-	blank := array.New(elem.Bit, nil)
-	mem.Cast[uint64](blank.Data)[0] = kernel.BitOf(l.marksBlanks())
+	blank := array.Scalar(elem.Bit, l.s.Blank(elem.Bit))
 	elementwise.PutBits(&dst.View, &blank)
 }
 
 func (l markLagging) BlankMarked(dst, young lagged) {
 	rule := logic.AndNot.For(elem.Bit)
-	if l.marksBlanks() {
+	if l.s.Blank(elem.Bit).Int64() != 0 {
 		rule = logic.Or.For(elem.Bit)
 	}
 	if dst.Len() == l.s.dst.Len() {

@@ -28,8 +28,8 @@ type Backend[A Array] interface {
 	FillBlank(dst A)
 	// BlankMarked blanks the elements that a mask marks.
 	BlankMarked(dst, marks A)
-	// Young returns a mask of the n steps from each of the call's restarts on.
-	Young(n int64) A
+	// Young returns a mask of the n steps from each restart on.
+	Young(restarts A, n int64) A
 	// Ages counts the steps of each segment of a part, in the order of travel. The
 	// first goes on from the ages before or, if that is nil, from start.
 	Ages(part A, restarts, before *A, start int64) A
@@ -128,7 +128,7 @@ func (c *Call[A]) Run(past *History[A]) (next *History[A], dropped []A) {
 		last := c.resumeAges(h.ages, n)
 		dropped, h.ages = appendAny(dropped, h.ages), &last
 	case c.Restart != nil:
-		c.BlankMarked(c.Dst, c.Young(n))
+		c.BlankMarked(c.Dst, c.Young(*c.Restart, n))
 	}
 	return &h, dropped
 }
@@ -140,7 +140,7 @@ func (c *Call[A]) resumeAges(before *A, n int64) A {
 	counted := length
 	if n < length/2 {
 		if counted = n; c.Restart != nil {
-			c.BlankMarked(c.Dst, c.Young(n))
+			c.BlankMarked(c.Dst, c.Young(*c.Restart, n))
 		}
 	}
 	agesFrom := func(first int64, before *A) A {
@@ -191,7 +191,7 @@ func (c *Call[A]) lead(n, length int64) {
 	c.meet(0, paired, stretch[A]{values: &c.Src, steps: length}, n)
 	c.meet(paired, n, stretch[A]{}, 0)
 	if c.Restart != nil && paired > 0 {
-		c.BlankMarked(c.part(c.Dst, length, 0, paired), c.part(c.Young(n), length, n, paired))
+		c.BlankMarked(c.part(c.Dst, length, 0, paired), c.part(c.Young(*c.Restart, n), length, n, paired))
 	}
 }
 
@@ -216,7 +216,7 @@ func (c *Call[A]) meet(first, steps int64, s stretch[A], lagged int64) {
 // pairAsRows pairs the positions from one on with those from another. It takes each
 // array as one row, other lanes' ends included, which is faster than many short ones.
 func (c *Call[A]) pairAsRows(first, lagged int) {
-	step := layout.Len(c.Shape[min(c.Axis+1, len(c.Shape)):])
+	step := layout.StepLen(c.Shape, c.Axis)
 	if count := layout.Len(c.Shape) - max(first, lagged)*step; count > 0 {
 		c.Pair(c.Row(c.Dst, first*step, count), c.Row(c.Src, first*step, count), c.Row(c.Src, lagged*step, count))
 	}

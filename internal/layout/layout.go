@@ -129,6 +129,9 @@ func Unravel(k int, shape []int) []int {
 	return index
 }
 
+// StepLen returns how far apart the steps along an axis are in a row-major array. For rank 0 it is 1.
+func StepLen(shape []int, axis int) int { return Len(shape[min(axis+1, len(shape)):]) }
+
 // WithLength returns a copy of shape that has length n on axis. Rank 0, whose
 // one axis is only notional, stays as it is.
 func WithLength(shape []int, axis, n int) []int {

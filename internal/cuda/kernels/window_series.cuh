@@ -137,9 +137,7 @@ DEVICE int64 firstTie(const Windows& p, int64 lane, int64 own) {
 
 // Bounds are a window's positions.
 struct Bounds {
-  int64 first = 0, end = 0;
-
-  Bounds() = default;
+  int64 first, end;
 
   DEVICE Bounds(const Windows& p, int64 lane, int64 own) {
     const int64 earliest = p.segmentStart(lane, own);

@@ -31,9 +31,9 @@ func (q *Quantifier) Run() {
 		return
 	}
 	stops, found := q.wordsOf(q.Restart), q.findDeciding()
-	t := tables{end: n, steps: 1, width: 1}
-	if shape := q.Dst.Shape; len(shape) > 0 {
-		t.steps, t.width = shape[q.Axis], layout.Len(shape[q.Axis+1:])
+	t := tables{end: n, steps: 1, width: layout.StepLen(q.Dst.Shape, q.Axis)}
+	if len(q.Dst.Shape) > 0 {
+		t.steps = q.Dst.Shape[q.Axis]
 	}
 	if q.Reverse {
 		mirror(found)

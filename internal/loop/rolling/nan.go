@@ -66,7 +66,7 @@ func (j *Job) blank(marks array.View) {
 // spread makes NaN of each output whose window has a marked element. It visits no output twice.
 func (j *Job) spread(marks *array.View) {
 	shape, nan := j.Dst.Shape, j.nan().Data
-	steps, width := j.steps.Len, layout.Len(shape[min(j.Axis+1, len(shape)):])
+	steps, width := j.steps.Len, layout.StepLen(shape, j.Axis)
 	visited, restarts := make([]int, marks.Len()/steps), layout.RowMajor(shape) // the first has the steps of each lane
 	if j.Restart != nil {
 		restarts = j.Restart.Stretched(shape)
