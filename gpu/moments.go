@@ -50,14 +50,17 @@ func moment[T mat.Float](d *op.Moment, dst, a *Dense[T], axis int, alpha float64
 	for i, number := range [...]float64{w.Decay, w.GapDecay, w.Entry, float64(max(1, s.Count(op.MinCount)))} {
 		s.parameters[i] = math.Float64bits(number)
 	}
-	for bit, flag := range [...]bool{w.Rescales, s.Has(op.Population), d.Statistic == op.Deviation} {
+	for bit, flag := range [...]bool{s.Has(op.Population), d.Statistic == op.Deviation} {
 		if flag {
 			s.parameters[4] |= 1 << bit
 		}
 	}
-	k := kernel{"scan_moments", "running_spread"}
-	if d.Statistic == op.Average {
-		k.name = "running_mean"
+	weighting, summary := "running_", "spread"
+	if w.Rescales {
+		weighting = "recursive_"
 	}
-	return scanTo(c, k, dst, s)
+	if d.Statistic == op.Average {
+		summary = "mean"
+	}
+	return scanTo(c, kernel{"scan_moments", weighting + summary}, dst, s)
 }

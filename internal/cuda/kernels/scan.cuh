@@ -43,6 +43,10 @@ template <class T, class S> struct ScanRule {
   DEVICE bool isBelow(State, State) const { return false; }
 };
 
+template <class T> struct Ends {
+  T before, after;
+};
+
 // The widest that a tile is if it looks back.
 constexpr int sideBySideBytes = 64;
 
@@ -177,9 +181,11 @@ template <class Rule> struct Scanner {
   DEVICE Ends<Carried> endsOf(uint32 tile, Carried state, const Span<State>& total) {
     auto beyond = [&](const Span<State>& span) { return rule.settle(advance(rule, state, {Carried(span.state), span.restarts})); };
     if (!p.chain) return {state, beyond(total)};
-    if (threadIdx.x < warpThreads) {
-      Ends<Span<State>> spans = Chain<State>{p, group, tile}.lookBack(rule, seat.lane, total);
-      if (seat.run == 0) shared.ends[seat.lane] = {beyond(spans.before), beyond(spans.after)};
+    // The threads of a lane's first two runs each find one end.
+    if (threadIdx.x < greater(warpThreads, 2 * seat.pitch)) {
+      const bool isThrough = seat.run == 0;
+      const Span<State> span = Chain<State>{p, group, tile}.lookBack(rule, seat.lane, isThrough ? total : Span<State>{rule.identity(), false}, isThrough);
+      if (seat.run < 2) (isThrough ? shared.ends[seat.lane].after : shared.ends[seat.lane].before) = beyond(span);
     }
     __syncthreads();
     return shared.ends[seat.lane];

@@ -4,7 +4,8 @@
 #include "scan_runs.cuh"
 
 // A Path is a form of the loop over a run. All but the general one take a whole
-// run of tame elements, unrolled, and test no option that they do not name.
+// run of tame elements, unrolled, and test no option that they do not name. For a
+// rule that walks, the plain one is for warps in which nothing is absent or restarts.
 enum Path { plainPath, restartingPath, generalPath };
 
 template <class Rule> struct Run {
@@ -31,8 +32,12 @@ template <class Rule> struct Run {
 
   DEVICE void choosePath() {
     if (!isInt<T> && rule.skipNaN && (Rule::walks || p.keepsGaps)) skips |= findNaNs();
-    bool isQuick = !Rule::walks && !Rule::isLong && p.isPlain && count == steps && rule.isTame(loadAligned<steps>(values));
-    path = !isQuick ? generalPath : p.hasRestarts ? restartingPath : plainPath;
+    if constexpr (Rule::walks) {
+      path = __all_sync(wholeWarp, count == steps && (skips | restarts) == 0 && !p.exclusive) ? plainPath : generalPath;
+    } else {
+      bool isQuick = !Rule::isLong && p.isPlain && count == steps && rule.isTame(loadAligned<steps>(values));
+      path = !isQuick ? generalPath : p.hasRestarts ? restartingPath : plainPath;
+    }
   }
 
   DEVICE Span<State> fold() const {
@@ -74,10 +79,17 @@ template <class Rule> struct Run {
 
   // walk visits the steps from one on, for a rule that walks. Such a rule's skips include the NaNs.
   template <class F> DEVICE void walk(int from, F visit) const {
+    if (path == plainPath) {
+#pragma unroll 8
+      for (int i = from; i < steps; i++) visit(i, false, false);
+      return;
+    }
     uint32 bit = 1u << from;
 #pragma unroll 2
     for (int i = from; i < count; i++, bit += bit) visit(i, (skips & bit) != 0, (restarts & bit) != 0);
   }
+
+  DEVICE bool isExclusive() const { return path != plainPath && p.exclusive; }
 
   DEVICE int countPresent(int from) const { return __popc(~skips << (32 - count) >> (32 - count + from)); }
 
@@ -104,8 +116,16 @@ template <class Rule> struct Run {
 
   template <bool emits> DEVICE State travel(State s) const {
     if constexpr (!Rule::walks) return takeEach<emits>(s);
-    else if constexpr (emits) return rule.emit(*this, s);
-    else return rule.fold(*this);
+    else return path == plainPath ? walkAs<emits, plainPath>(s) : walkAs<emits, generalPath>(s);
+  }
+
+  // walkAs gives the rule a copy of the run in which what the path implies is constant, so that its loops lose their tests.
+  template <bool emits, Path form> DEVICE State walkAs(State s) const {
+    Run known = *this;
+    known.path = form;
+    if (form == plainPath) known.skips = known.restarts = 0, known.count = steps;
+    if constexpr (emits) return rule.emit(known, s);
+    else return rule.fold(known);
   }
 
   template <bool emits> DEVICE State takeEach(State s) const {

@@ -3,9 +3,12 @@
 
 #include "scan_tile.cuh"
 
+// A large state goes from thread to thread in packs through shared memory, since a shuffle moves only four bytes.
+template <class State> constexpr bool isLarge = sizeof(State) > 32;
+
 // A Span is what some consecutive steps do to a lane's state: they combine
 // theirs with it or, if there is a restart among them, replace it.
-template <class State> struct Span {
+template <class State> struct alignas(isLarge<State> ? packBytes : alignof(State)) Span {
   State state;
   int restarts;
 };
@@ -36,7 +39,7 @@ template <class State> struct Prefixes {
 // neutral run the very prefix of the run before, and a growing one no less.
 template <class Rule, class State> DEVICE Prefixes<State> scanRuns(const Rule& rule, Board<State>& board, const Seat& seat, Span<State> own) {
   auto lastOfLowerHalf = [&](int half) { return seat.leader - seat.pitch + (seat.run & -half) * seat.pitch; };
-  const int inWarp = seat.pitch == 1 ? lesser(seat.runs, warpThreads) : greater<uint32>(1, uint32(seat.runs) / (blockThreads / warpThreads));
+  const int inWarp = isLarge<State> ? 1 : seat.pitch == 1 ? lesser(seat.runs, warpThreads) : greater<uint32>(1, uint32(seat.runs) / (blockThreads / warpThreads));
   UNROLL for (int half = 1; half < warpThreads; half *= 2) {
     if (half >= inWarp) break;
     Span<State> lower = shuffled(own, lastOfLowerHalf(half));

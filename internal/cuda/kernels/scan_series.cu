@@ -50,7 +50,7 @@ template <class T> struct Recurrence : ScanRule<T, Affine> {
   }
 
   template <class Run> DEVICE Affine emit(const Run& run, Affine s) const {
-    const bool isExclusive = run.p.exclusive;
+    const bool isExclusive = run.isExclusive();
     bool isEmpty = s.count == 0;
     run.walk(0, [&](int i, bool isAbsent, bool restarts) {
       auto x = widen(run.values[i]);
@@ -109,7 +109,7 @@ template <class T> struct FillForward : ScanRule<T, Latest<Computed<T>>> {
         if (!isExclusive) run.values[i] = left < 0 ? none : value;
       });
     };
-    run.p.exclusive ? each(true) : each(false);
+    run.isExclusive() ? each(true) : each(false);
     return s;
   }
 };
@@ -156,7 +156,7 @@ struct AnyMarked : ScanRule<int64, Seen> {
       if (isAlong) before = ((marks | goesOn) + marks + (before & 1)) ^ (marks | goesOn) ^ marks;
       before &= goesOn;
       s = {before | marks, s.restart | ~goesOn};
-      if (emits) run.values[i] = turned(run.p.exclusive ? before : s.any) ^ -parameter[invertsOutput];
+      if (emits) run.values[i] = turned(run.isExclusive() ? before : s.any) ^ -parameter[invertsOutput];
       if (isAlong) s = {uint64(int64(s.any) >> 63), s.restart ? ~0ull : 0};
     });
     return s;
