@@ -72,6 +72,10 @@ func (j *Job) Run() {
 	hasStrips := r.stretches != nil || r.crowds != nil || r.turns != nil
 	j.detachInputs(!hasStrips)
 	j.plan() // an input may have moved
+	var spoilt *array.View
+	if hasStrips {
+		spoilt = j.findSpoilt()
+	}
 	if r.turns != nil {
 		j.runDurations(r.times, r.turns)
 	}
@@ -82,7 +86,7 @@ func (j *Job) Run() {
 		j.runCrowds(r.crowds)
 	}
 	if hasStrips {
-		j.addNaN()
+		j.addNaN(spoilt)
 	}
 	if r.passages != nil {
 		j.runLanes(r.passages)
