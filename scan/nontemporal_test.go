@@ -8,6 +8,7 @@ import (
 
 	"github.com/cumulus/cumulus/internal/loop"
 	kit "github.com/cumulus/cumulus/internal/testkit"
+	"github.com/cumulus/cumulus/mask"
 	"github.com/cumulus/cumulus/mat"
 	"github.com/cumulus/cumulus/scan"
 )
@@ -39,6 +40,36 @@ func testNonTemporal[T float64 | float32 | int64 | int32](t *testing.T) {
 						kit.Expect(t, kit.Plain[T]{Shape: shape, Data: want}, got, err)
 					})
 				}
+			}
+		}
+	}
+}
+
+func TestStreamedWindowsEqualCachedOnes(t *testing.T) {
+	kit.Paths(t, func(t *testing.T) {
+		t.Run("float64", testStreamedWindows[float64])
+		t.Run("float32", testStreamedWindows[float32])
+	})
+}
+
+func testStreamedWindows[T float64 | float32](t *testing.T) {
+	const n = 7
+	defer func(size int) { loop.NonTemporalFrom = size }(loop.NonTemporalFrom)
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, shape := range [][]int{{1100, 8}, {90, 301}, {40, 1100}, {2, 150, 72}} {
+		a := mat.Must(mat.New(kit.Tabulate(shape, func(int) T { return T(math.Sqrt(r.NormFloat64() + 2)) }).Data, shape...)) // a few are NaN
+		marks := mat.Must(mask.New(kit.Tabulate(shape, func(int) bool { return r.IntN(9) == 0 }).Data, shape...))
+		for name, f := range map[string]func(*mat.Dense[T], mat.Matrix[T], int, int, ...scan.Option) (*mat.Dense[T], error){
+			"Mean": scan.RollingMean[T], "Std": scan.RollingStd[T], "Median": scan.RollingMedian[T],
+		} {
+			for i, options := range [][]scan.Option{{}, {scan.Reverse(), scan.Exclusive()}, {scan.Center(), scan.Skip(marks), scan.MinCount(2)}} {
+				t.Run(fmt.Sprint(name, shape, "options", i), func(t *testing.T) {
+					loop.NonTemporalFrom = math.MaxInt
+					want := mat.Must(f(nil, a, len(shape)-2, n, options...)).Data()
+					loop.NonTemporalFrom = 1
+					got, err := f(nil, a, len(shape)-2, n, options...)
+					kit.Expect(t, kit.Plain[T]{Shape: shape, Data: want}, got, err)
+				})
 			}
 		}
 	}

@@ -14,6 +14,8 @@ import (
 type Stage struct {
 	// NonTemporal has an output written around the cache, until Close.
 	NonTemporal bool
+	// Ahead, unless it is 0, has each such write copied from a buffer, while the memory so many bytes on is prefetched.
+	Ahead int
 
 	have, want elem.Kind
 	data       []byte
@@ -43,7 +45,7 @@ func (s *Stage) closeOpen() {
 	if s.NonTemporal {
 		move.Fence()
 	}
-	s.data, s.bands, s.heldData, s.held, s.NonTemporal = nil, nil, nil, Rect{}, false
+	s.data, s.bands, s.heldData, s.held, s.NonTemporal, s.Ahead = nil, nil, nil, Rect{}, false, 0
 }
 
 // Data returns the operand's storage.
@@ -162,7 +164,7 @@ func (s *Stage) Rows(r Rect) kernel.Plane {
 
 // Target returns where a kernel is to put the elements of r, for Write.
 func (s *Stage) Target(r Rect) []byte {
-	if s.have == s.want {
+	if s.have == s.want && s.Ahead == 0 {
 		if data := s.InPlace(r); data != nil {
 			return data
 		}
@@ -187,13 +189,15 @@ func (s *Stage) Write(r Rect, data []byte) {
 	n, own := r.Rows*r.Cols, s.InPlace(r)
 	if s.have != s.want {
 		stored, narrow := own, cast.Staging(s.have, s.want)
-		if own == nil && s.recastsRows(r) {
+		if s.Ahead != 0 { // only a copy prefetches
+			stored = nil
+		} else if own == nil && s.recastsRows(r) {
 			for i := range r.Rows {
 				s.Apply(&narrow, s.row(r, i), &[3][]byte{data[s.want.Bytes(i*r.Cols):]}, r.Cols)
 			}
 			return
 		}
-		if own == nil {
+		if stored == nil {
 			stored = s.gathered.Take(s.have.Bytes(n))
 		}
 		s.Apply(&narrow, stored, &[3][]byte{data}, n)
@@ -206,11 +210,9 @@ func (s *Stage) Write(r Rect, data []byte) {
 	case r.places != nil:
 		move.Put(s.have, s.Plane(r), data, r.Rows, r.Places())
 	case s.NonTemporal && own != nil:
-		move.NonTemporal(own, data)
+		move.NonTemporal(own, data[:len(own)], 1, 0, s.Ahead)
 	case s.NonTemporal && r.Col == 1 && rowBytes >= longRowBytes:
-		for i := range r.Rows {
-			move.NonTemporal(s.row(r, i), data[i*rowBytes:][:rowBytes])
-		}
+		move.NonTemporal(s.row(r, 0), data[:r.Rows*rowBytes], r.Rows, s.have.Bytes(r.Row), s.Ahead)
 	default:
 		move.Rect(s.have, s.Plane(r), r.Packed(data), r.Rows, r.Cols)
 	}

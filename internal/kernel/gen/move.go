@@ -19,11 +19,13 @@ func moveKernels(f *file) {
 
 	shortRowsKernel(f)
 
-	f.install(table{"vectorNonTemporal", "func(dst, src []byte)"}, f.function("nonTemporal", avx2, "(dst, src []byte)"))
+	f.install(table{"vectorNonTemporal", "func(dst, src []byte, ahead int)"}, f.function("nonTemporal", avx2, "(dst, src []byte, ahead int)"))
 	u := f.unitFor(avx2, i64, 2)
 	dst, src, i := f.pointer("dst"), f.pointer("src"), f.copyOf(operand.U32(0))
-	octet := &kind{size: 1}
+	octet, wanted := &kind{size: 1}, f.integer("ahead")
+	f.ADDQ(dst, wanted)
 	f.loop(i, f.Load(f.Param("src").Len(), f.GP64()), 64, func() {
+		u.prefetch(i64, element(wanted, i, octet))
 		line := u.load(i64, element(src, i, octet))
 		for c, to := range u.memory(i64, element(dst, i, octet)).parts {
 			f.VMOVNTDQ(line.part(c), to)

@@ -30,7 +30,7 @@ var vectorReverse = [9]reverseKernel{
 
 var vectorShortRows shortRowsKernel = shortRowsAVX2
 
-var vectorNonTemporal func(dst, src []byte) = nonTemporalAVX2
+var vectorNonTemporal func(dst, src []byte, ahead int) = nonTemporalAVX2
 
 var vectorFence func() = fenceAVX2
 
@@ -74,7 +74,7 @@ func reverseInt64AVX2(dst, src []byte)
 func shortRowsAVX2(dst, src []byte, dstRow, srcRow, rows, bytes int)
 
 //go:noescape
-func nonTemporalAVX2(dst, src []byte)
+func nonTemporalAVX2(dst, src []byte, ahead int)
 
 //go:noescape
 func fenceAVX2()

@@ -727,27 +727,30 @@ skip9:
 	VZEROUPPER
 	RET
 
-// func nonTemporalAVX2(dst []byte, src []byte)
-// Requires: AVX
-TEXT ·nonTemporalAVX2(SB), NOSPLIT, $0-48
+// func nonTemporalAVX2(dst []byte, src []byte, ahead int)
+// Requires: AVX, MMX+
+TEXT ·nonTemporalAVX2(SB), NOSPLIT, $0-56
 	MOVQ    dst_base+0(FP), AX
 	MOVQ    src_base+24(FP), CX
 	MOVQ    $0x00000000, DX
-	MOVQ    src_len+32(FP), BX
-	LEAQ    64(DX), SI
-	CMPQ    SI, BX
+	MOVQ    ahead+48(FP), BX
+	ADDQ    AX, BX
+	MOVQ    src_len+32(FP), SI
+	LEAQ    64(DX), DI
+	CMPQ    DI, SI
 	JGT     done2
 	PCALIGN $0x40
 
 loop1:
-	VMOVUPS  (CX)(DX*1), Y0
-	VMOVUPS  32(CX)(DX*1), Y1
-	VMOVNTDQ Y0, (AX)(DX*1)
-	VMOVNTDQ Y1, 32(AX)(DX*1)
-	ADDQ     $+64, DX
-	LEAQ     64(DX), SI
-	CMPQ     SI, BX
-	JLE      loop1
+	PREFETCHT1 (BX)(DX*1)
+	VMOVUPS    (CX)(DX*1), Y0
+	VMOVUPS    32(CX)(DX*1), Y1
+	VMOVNTDQ   Y0, (AX)(DX*1)
+	VMOVNTDQ   Y1, 32(AX)(DX*1)
+	ADDQ       $+64, DX
+	LEAQ       64(DX), DI
+	CMPQ       DI, SI
+	JLE        loop1
 
 done2:
 	VZEROUPPER

@@ -10,6 +10,6 @@ var (
 	vectorSpaced      [9]spacedKernel
 	vectorReverse     [9]reverseKernel
 	vectorShortRows   shortRowsKernel
-	vectorNonTemporal func(dst, src []byte)
+	vectorNonTemporal func(dst, src []byte, ahead int)
 	vectorFence       func()
 )

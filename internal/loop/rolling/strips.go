@@ -1,6 +1,8 @@
 package rolling
 
 import (
+	"cmp"
+
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/tile"
 )
@@ -23,6 +25,8 @@ type strip struct {
 	depth int
 	// isApart says that the lanes are not neighbours, and are used where they lie all the same.
 	isApart bool
+	// streams says that the results go around the cache, as streams.go explains.
+	streams bool
 }
 
 func stepsOf(stretches []stretch) (steps int) {
@@ -45,12 +49,15 @@ func (j *Job) runStrips(stretches []stretch) {
 func (j *Job) runSideBySide(stretches []stretch, steps int) {
 	width, isApart := j.leastWidth(), j.lanes.Stride[dst] != 1 && j.takesApart()
 	workers := j.workersFor(steps, stripCost)
-	if j.areNeighbours(&j.lanes) && j.lanes.Len <= wideStrip && workers > j.outer.Len() {
+	streamed := j.streamedWidth()
+	widest := cmp.Or(streamed, min(wideStrip, mostInRuns/j.length()), 1)
+	if j.areNeighbours(&j.lanes) && j.lanes.Len <= max(widest, wideStrip) && workers > j.outer.Len() {
 		stretches = j.cutInTime(stretches, steps/workers) // threads that split such short rows would share their cache lines
 	}
 	if isApart || j.areNeighbours(&j.lanes) {
-		perWorker := j.lanes.Len / layout.CeilDiv(workers, j.outer.Len()*len(stretches))
-		width = layout.RoundUp(max(1, min(wideStrip, mostInRuns/j.length(), perWorker)), narrowStrip)
+		sharers := layout.CeilDiv(workers, j.outer.Len()*len(stretches))
+		strips := layout.RoundUp(layout.CeilDiv(j.lanes.Len, widest), sharers)
+		width = layout.RoundUp(layout.CeilDiv(j.lanes.Len, strips), narrowStrip)
 	}
 	if isApart { // one tile then has whole lanes, which memory delivers fastest
 		width = min(width, max(narrowStrip, tile.Direct/layout.RoundUp(j.steps.Len, j.length())&^(narrowStrip-1)))
@@ -58,7 +65,7 @@ func (j *Job) runSideBySide(stretches []stretch, steps int) {
 	strips := layout.CeilDiv(j.lanes.Len, width)
 	j.share(j.outer.Len()*len(stretches)*strips, steps, stripCost, func(w *worker, task int) {
 		s := j.stripOf(stretches[task/strips%len(stretches)], task/strips/len(stretches), task%strips*width, width)
-		s.isApart = isApart
+		s.isApart, s.streams = isApart, streamed > 0
 		w.runStrip(&s)
 	})
 }

@@ -41,11 +41,13 @@ func (state *stripState) start(j *Job, s *strip) {
 	state.roller, state.tile = state.rollers.For(j.Family, run), window.Tile{Length: run, IsApart: s.isApart, Params: *j.Params}
 	state.tile.IsFarApart = j.wide().Bytes(window.LanesApart(run)*s.lanes.Stride[x]) > cachedBytes
 	elements := stagedTile
-	if s.isApart || s.lanes.Len > narrowStrip && j.liesSideBySide(&s.lanes) {
+	switch {
+	case s.streams:
+		elements = streamedTile
+	case s.isApart:
 		elements = tile.Direct // the suffixes of a few lanes then stay in cache for many runs
-		if !s.isApart {
-			elements = min(elements, lanes*mostRows)
-		}
+	case s.lanes.Len > narrowStrip && j.liesSideBySide(&s.lanes):
+		elements = min(tile.Direct, lanes*mostRows)
 	}
 	state.tileSteps = run * max(state.roller.Start(&state.tile, lanes), elements/(lanes*run))
 }
@@ -100,7 +102,10 @@ func (w *worker) readTile(t *window.Tile, s *strip, from, steps int) {
 func (w *worker) writeTile(t *window.Tile, s *strip, from, steps int, run func()) {
 	r := w.rect(s, dst, from, steps)
 	p := w.inPlace(s, dst, r)
-	isStaged := p.Data == nil
+	isStaged := p.Data == nil || s.streams
+	if s.streams {
+		w.stream(s, from, steps)
+	}
 	if isStaged {
 		p = r.Packed(w.stages[dst].Target(r))
 	}
