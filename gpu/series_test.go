@@ -695,6 +695,30 @@ func TestSquaresBeyondTheRangeLeaveNoCorrelation(t *testing.T) {
 	}
 }
 
+// Near these scales the square of a sum of deviations overflows before the sum of their squares does.
+func TestAnOverflowDoesNotPassForASmallDeviation(t *testing.T) {
+	const steps = 400
+	r := newRig(t)
+	for _, n := range []int{3, 20, 100} {
+		ones := mat.Must(mat.Full[float64](1, steps))
+		for i := 0; i < steps; i += n {
+			ones.Set(i, 0, 0)
+		}
+		for name, kind := range windowKinds(r, steps) {
+			unit := mat.Must(scan.RollingStd(nil, ones, 0, n, kind.host...))
+			for scale := 1e152; scale < 1e156; scale *= 3 {
+				a := uploaded(r, mat.Must(mat.Scale(nil, ones, scale)))
+				got := mat.Must(mat.Must(gpu.RollingStd(nil, a.device, 0, n, kind.device...)).Download(nil))
+				for i := range steps {
+					if x, want := got.At(i, 0), scale*unit.At(i, 0); !math.IsInf(x, 1) && math.Abs(x-want) > 1e-12*want {
+						t.Fatalf("%s of %d: step %d is %g, want %g, +Inf or NaN", name, n, i, x, want)
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestAWindowForgetsWhatHasLeftIt(t *testing.T) {
 	r := newRig(t)
 	for _, n := range []int{3, 20, 600, 2500} {

@@ -9,9 +9,8 @@
 // Nothing is subtracted, so an element that has left leaves no trace. A core of less than a run
 // is folded on the spot. For longer ones, a first pass sums up each block's head and tail, and a
 // tree of those gives the rest.
-#include "slide_tile.cuh"
+#include "slide_origin.cuh"
 
-#include "window_summaries.cuh"
 #include "window_tree.cuh"
 
 namespace {
@@ -50,9 +49,10 @@ template <class Summary> struct Slider {
     // Both forms give the same bits. A warp takes one of them whole.
     const bool isDense = __all_sync(wholeWarp, !isUsed || (leaving.marks.absent | entering.marks.absent) == 0);
     S entered = S::none(p);
-    if (s.blockRuns > 1 || s.nodes) entered = isDense ? fold<true>(entering) : fold<false>(entering);
+    if (s.blockRuns > 1 || s.nodes) entered = fold(entering);
     if (s.nodes) return summarize(entered);
     if (s.length < runSteps) isDense ? slideShort<true>() : slideShort<false>();
+    else if constexpr (hasOrigin<Summary>) joinAboutOrigin(isDense, core, entered);
     else joinParts(isDense, core, entered);
     if (entering.marks.cuts) mendCuts();
     tile.store(shared.stages[0]);
@@ -61,21 +61,24 @@ template <class Summary> struct Slider {
  private:
   DEVICE int64 block() const { return uint64(tile.number) * (uint32(s.usedRuns) / uint32(s.blockRuns)) + uint32(tile.run) / uint32(s.blockRuns); }
   DEVICE bool isInLane() const { return tile.isTaken() && block() < s.blocks; }
-  DEVICE void output(int step, const Summary& window) const { leaving.words[step] = fromBits<typename Summary::Word>(window.result(p)); }
+  DEVICE void output(int step, const Summary& window) const { leaving.set(step, window.result(p)); }
 
-  template <bool isDense> DEVICE S fold(const Run<Summary>& run) const {
-    Summary total = run.template at<isDense>(p, 0);
-    UNROLL for (int j = 1; j < runSteps; j++) total = total.plus(run.template at<isDense>(p, j));
-    if (run.marks.cuts) total = extend(Summary::none(p), run, 31 - __clz(run.marks.cuts), runSteps);
-    return {total, run.marks.cuts != 0};
+  template <bool isDense> DEVICE Summary total(const Run<Summary>& run) const {
+    Summary all = run.template at<isDense>(p, 0);
+    UNROLL for (int j = 1; j < runSteps; j++) all = all.plus(run.template at<isDense>(p, j));
+    return all;
+  }
+
+  // fold sums up a run from its last cut on.
+  DEVICE S fold(Run<Summary> run) const {
+    run.marks.absent = run.marks.fromLastCut(runSteps);
+    return {__all_sync(wholeWarp, !isUsed || run.marks.absent == 0) ? total<true>(run) : total<false>(run), run.marks.cuts != 0};
   }
 
   // extend returns total after some steps of a run.
   template <bool isDense = false> DEVICE Summary extend(Summary total, Run<Summary> run, int from, int to) const {
     const auto* end = run.words + to;
-    NO_UNROLL for (run.words += from, run.marks.absent >>= from; run.words < end; run.words++, run.marks.absent >>= 1) {
-      total = total.plus(run.template at<isDense>(p, 0));
-    }
+    NO_UNROLL for (run = run.from(from); run.words < end; run = run.from(1)) total = total.plus(run.template at<isDense>(p, 0));
     return total;
   }
 
@@ -118,8 +121,17 @@ template <class Summary> struct Slider {
     const int length = int(s.length);
     NO_UNROLL for (int step = 0; step < runSteps; step += n) {
       const Summary none = Summary::none(p), suffix = extend<isDense>(none, leaving, step + n, lesser(step + length, runSteps));
-      emit<n, isDense>(step, suffix, extend<isDense>(none, entering, greater(runSteps, step + n) - length, step));
+      const int ownFirst = greater(runSteps, step + n) - length;
+      if constexpr (hasOrigin<Summary>) emitAboutOrigin<n, isDense>(p, leaving.from(step), entering.from(step), extend<isDense>(suffix, entering, ownFirst, step));
+      else emit<n, isDense>(step, suffix, extend<isDense>(none, entering, ownFirst, step));
     }
+  }
+
+  DEVICE void joinAboutOrigin(bool isDense, const S& core, const S& entered) {
+    const S middle = s.blockRuns > 1 ? between(fold(leaving), core, entered) : core;
+    if (isDense && __all_sync(wholeWarp, !middle.isCut)) return emitAboutOrigin<runSteps, true>(p, leaving, entering, middle.summary);
+    if (middle.isCut) leaving.marks.absent = ~0u;
+    emitAboutOrigin<runSteps, false>(p, leaving, entering, middle.summary);
   }
 
   DEVICE void joinParts(bool isDense, const S& core, const S& entered) {

@@ -71,6 +71,13 @@ template <class Summary> struct Run {
 
   DEVICE Word x(int step) const { return words[step]; }
   DEVICE Word y(int step) const { return Summary::isPaired ? words[blockThreads * Stage<Summary>::pitch + step] : 0; }
+  DEVICE void set(int step, uint64 result) const { words[step] = fromBits<Word>(result); }
+
+  DEVICE Run from(int step) const {
+    Run rest = *this;
+    rest.words += step, rest.marks.absent >>= step;
+    return rest;
+  }
 
   // A dense run is known to have nothing absent.
   template <bool isDense = false> DEVICE Summary at(const Windows& p, int step) const {

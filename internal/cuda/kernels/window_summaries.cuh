@@ -118,21 +118,29 @@ struct Side {
   // Adding -0 costs nothing.
   static DEVICE Side of(bool isPresent, float64 x, float64 = 0) { return {isPresent ? x : 0, -0.0, -0.0}; }
 
-  // flawed is y, or NaN if an element is not finite.
-  DEVICE float64 flawed(float64 y) const { return fma(0.0, origin + sum, y); }
-
-  // originWith returns the origin that these and some later elements share.
-  DEVICE float64 originWith(Side later, float64 laterCount) const { return laterCount > 0 ? later.origin : origin; }
+  // shiftTo returns how far the origin of some later elements is from the one that they share with these.
+  DEVICE float64 shiftTo(Side later, float64 count) const { return later.origin - originWith(later, count); }
+  DEVICE float64 originWith(Side later, float64 count) const { return count > 0 ? origin : later.origin; }
 
   DEVICE Side plus(float64 count, Side later, float64 laterCount) const {
-    float64 shared = originWith(later, laterCount), shift = origin - shared, shifted = fma(count, shift, sum);
-    return {shared, shifted + later.sum, fma(shift, sum + shifted, squares + later.squares)};
+    const float64 shift = shiftTo(later, count), shifted = fma(laterCount, shift, later.sum);
+    return {originWith(later, count), sum + shifted, fma(shift, later.sum + shifted, squares + later.squares)};
   }
 
-  DEVICE float64 scatter(float64 n) const { return greater(0.0, fma(n, squares, -sum * sum)); }
+  DEVICE float64 deviation(bool isPresent, float64 x) const { return isPresent ? x - origin : 0; }
+  DEVICE Side emptied() const { return of(true, origin); }
+  DEVICE Side with(bool isPresent, float64 x, float64 = 0) const {
+    const float64 d = deviation(isPresent, x);
+    return {origin, sum + d, fma(d, d, squares)};
+  }
+  DEVICE Side plusAlike(Side other) const { return {origin, sum + other.sum, squares + other.squares}; }
 
+  // One deviation is 0, so only overflow or underflow makes the difference negative.
+  DEVICE float64 scatter(float64 n) const { return fabs(fma(n, squares, -sum * sum)); }
+
+  // An infinite origin shows in no sum if it is alone.
   DEVICE float64 value(const Windows& p, float64 n) const {
-    float64 variance = flawed(scatter(n)) / (n * (n - p.lost));
+    const float64 variance = scatter(n) / fma(0.0, origin, n * (n - p.lost));
     return p.form ? sqrt(variance) : variance;
   }
 };
@@ -145,19 +153,29 @@ struct Pair {
   static DEVICE Pair of(bool isPresent, float64 x, float64 y) { return {Side::of(isPresent, x), Side::of(isPresent, y), -0.0}; }
 
   DEVICE Pair plus(float64 count, Pair later, float64 laterCount) const {
-    float64 shiftX = x.origin - x.originWith(later.x, laterCount), shiftY = y.origin - y.originWith(later.y, laterCount);
-    return {x.plus(count, later.x, laterCount), y.plus(count, later.y, laterCount),
-            fma(shiftX, y.sum, fma(shiftY, fma(count, shiftX, x.sum), products + later.products))};
+    const float64 shiftX = x.shiftTo(later.x, count), shiftY = y.shiftTo(later.y, count);
+    const float64 moved = fma(shiftY, fma(laterCount, shiftX, later.x.sum), products + later.products);
+    return {x.plus(count, later.x, laterCount), y.plus(count, later.y, laterCount), fma(shiftX, later.y.sum, moved)};
   }
 
+  DEVICE Pair emptied() const { return of(true, x.origin, y.origin); }
+  DEVICE Pair with(bool isPresent, float64 a, float64 b) const {
+    return {x.with(isPresent, a), y.with(isPresent, b), fma(x.deviation(isPresent, a), y.deviation(isPresent, b), products)};
+  }
+  DEVICE Pair plusAlike(Pair other) const { return {x.plusAlike(other.x), y.plusAlike(other.y), products + other.products}; }
+
   DEVICE float64 value(const Windows& p, float64 n) const {
-    float64 scatter = n * products - x.sum * y.sum;
-    if (!p.form) return x.flawed(y.flawed(scatter)) / (n * (n - p.lost));
+    const float64 scatter = n * products - x.sum * y.sum;
+    auto flawed = [](float64 by, float64 value) { return fma(0.0, by, value); };  // NaN unless by is finite
+    if (!p.form) return flawed(x.sum, flawed(y.sum, scatter)) / flawed(x.origin, flawed(y.origin, n * (n - p.lost)));
     // Squares that have overflowed or vanished would pass for a correlation of 0 or 1.
-    float64 spread = sqrt(x.scatter(n)) * sqrt(y.scatter(n));
-    return lesser(1.0, greater(-1.0, scatter / (spread > 0 ? fma(0.0, spread, spread) : NAN)));
+    const float64 spread = sqrt(x.scatter(n)) * sqrt(y.scatter(n));
+    return lesser(1.0, greater(-1.0, scatter / (spread > 0 ? flawed(spread, spread) : NAN)));
   }
 };
+
+// Summaries with an origin can also be emptied, take an element with no move of it, and be added to those that are alike in it.
+template <class Summary> constexpr bool hasOrigin = isSame<Summary, OfFloats<Side>> || isSame<Summary, OfFloats<Pair>>;
 
 // A quantile takes more than a summary, but its tiles are loaded as theirs are.
 struct Quantile {};
