@@ -72,7 +72,7 @@ func narrowSeriesWorkloads(w workshop) {
 	add("EWMean/gaps", limit{12, 1.1}, func() (array, error) { return gpu.EWMean(dst, gappy, 0, 0.1, scan.SkipNaN()) })
 	add("EWStd", elaborate, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1) })
 	add("EWStd/gaps", limit{14.5, 1.1}, func() (array, error) { return gpu.EWStd(dst, gappy, 0, 0.1, scan.SkipNaN()) })
-	add("RollingStd/20", limit{10.5, 2.1}, func() (array, error) { return gpu.RollingStd(dst, a, 0, 20) })
+	add("RollingStd/20", readTwice, func() (array, error) { return gpu.RollingStd(dst, a, 0, 20) })
 	add("RollingMedian/21", limit{14, 2.1}, func() (array, error) { return gpu.RollingMedian(dst, a, 0, 21) })
 }
 

@@ -13,7 +13,7 @@ template <int n, bool isDense, class Summary> DEVICE void emitAboutOrigin(const 
   // Where nothing is in common, the first element to enter is the origin. The windows before it are suffixes alone.
   int first = 0;
   if (common.count == 0) {
-    first = __ffs(present >> n | 1 << n) - 1;
+    first = isDense ? 0 : __ffs(present >> n | 1 << n) - 1;
     common.summary = entering.template at<true>(p, lesser(first, n - 1)).summary;
     Summary suffix = Summary::none(p);
     NO_UNROLL for (int j = n - 1; first > 0 && j >= 0; j--) {
