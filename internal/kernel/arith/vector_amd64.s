@@ -656,18 +656,15 @@ aside10:
 // func subFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·subFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
-	PCALIGN $0x40
-
-loop2:
+	MOVQ       dst_base+0(FP), AX
+	MOVQ       lo+96(FP), CX
+	MOVQ       a_base+24(FP), DX
+	MOVQ       b_base+48(FP), BX
+	MOVBQZX    nonTemporal+112(FP), SI
+	MOVQ       hi+104(FP), DI
+	LEAQ       8(CX), R8
+	CMPQ       R8, DI
+	JGT        skip2
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VMOVUPS    32(DX)(CX*8), Y1
@@ -676,78 +673,109 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VSUBPD     Y2, Y0, Y0
 	VSUBPD     Y3, Y1, Y1
+	MOVQ       R8, CX
+	LEAQ       8(CX), R8
+	CMPQ       R8, DI
+	JGT        done4
+	PCALIGN    $0x40
+
+loop3:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y2
+	VMOVUPS    32(DX)(CX*8), Y3
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y4
+	VMOVUPS    32(BX)(CX*8), Y5
+	VSUBPD     Y4, Y2, Y2
+	VSUBPD     Y5, Y3, Y3
 	TESTQ      SI, SI
-	JNE        aside5
+	JNE        aside6
 
-cached4:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
+cached5:
+	VMOVUPS Y0, -64(AX)(CX*8)
+	VMOVUPS Y1, -32(AX)(CX*8)
 
-back6:
-	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JLE  loop2
+back7:
+	VMOVUPS Y2, Y0
+	VMOVUPS Y3, Y1
+	ADDQ    $+8, CX
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JLE     loop3
 
-done3:
+done4:
+	TESTQ SI, SI
+	JNE   aside9
+
+cached8:
+	VMOVUPS Y0, -64(AX)(CX*8)
+	VMOVUPS Y1, -32(AX)(CX*8)
+
+back10:
+skip2:
 	LEAQ    4(CX), R8
 	CMPQ    R8, DI
-	JGT     done8
+	JGT     done12
 	PCALIGN $0x40
 
-loop7:
+loop11:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VSUBPD     Y1, Y0, Y0
 	TESTQ      SI, SI
-	JNE        aside10
+	JNE        aside14
 
-cached9:
+cached13:
 	VMOVUPS Y0, (AX)(CX*8)
 
-back11:
+back15:
 	ADDQ $+4, CX
 	LEAQ 4(CX), R8
 	CMPQ R8, DI
-	JLE  loop7
+	JLE  loop11
 
-done8:
+done12:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside5:
-	LEAQ     (AX)(CX*8), R8
+aside6:
+	LEAQ     -64(AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached4
-	VMOVNTPS Y0, (AX)(CX*8)
-	VMOVNTPS Y1, 32(AX)(CX*8)
-	JMP      back6
+	JNE      cached5
+	VMOVNTPS Y0, -64(AX)(CX*8)
+	VMOVNTPS Y1, -32(AX)(CX*8)
+	JMP      back7
 
-aside10:
+aside9:
+	LEAQ     -64(AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
+	JNE      cached8
+	VMOVNTPS Y0, -64(AX)(CX*8)
+	VMOVNTPS Y1, -32(AX)(CX*8)
+	JMP      back10
+
+aside14:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached9
+	JNE      cached13
 	VMOVNTPS Y0, (AX)(CX*8)
-	JMP      back11
+	JMP      back15
 
 // func subFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·subFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
-	PCALIGN $0x40
-
-loop2:
+	MOVQ       dst_base+0(FP), AX
+	MOVQ       lo+96(FP), CX
+	MOVQ       a_base+24(FP), DX
+	MOVQ       b_base+48(FP), BX
+	MOVBQZX    nonTemporal+112(FP), SI
+	MOVQ       hi+104(FP), DI
+	LEAQ       16(CX), R8
+	CMPQ       R8, DI
+	JGT        skip2
 	PREFETCHT0 1536(DX)(CX*8)
 	PREFETCHT0 1600(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
@@ -758,78 +786,111 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VSUBPD     Z2, Z0, Z0
 	VSUBPD     Z3, Z1, Z1
+	MOVQ       R8, CX
+	LEAQ       16(CX), R8
+	CMPQ       R8, DI
+	JGT        done4
+	PCALIGN    $0x40
+
+loop3:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z2
+	VMOVUPS    64(DX)(CX*8), Z3
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z4
+	VMOVUPS    64(BX)(CX*8), Z5
+	VSUBPD     Z4, Z2, Z2
+	VSUBPD     Z5, Z3, Z3
 	TESTQ      SI, SI
-	JNE        aside5
+	JNE        aside6
 
-cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+cached5:
+	VMOVUPS Z0, -128(AX)(CX*8)
+	VMOVUPS Z1, -64(AX)(CX*8)
 
-back6:
-	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JLE  loop2
+back7:
+	VMOVUPS Z2, Z0
+	VMOVUPS Z3, Z1
+	ADDQ    $+16, CX
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JLE     loop3
 
-done3:
+done4:
+	TESTQ SI, SI
+	JNE   aside9
+
+cached8:
+	VMOVUPS Z0, -128(AX)(CX*8)
+	VMOVUPS Z1, -64(AX)(CX*8)
+
+back10:
+skip2:
 	LEAQ    8(CX), R8
 	CMPQ    R8, DI
-	JGT     done8
+	JGT     done12
 	PCALIGN $0x40
 
-loop7:
+loop11:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VSUBPD     Z1, Z0, Z0
 	TESTQ      SI, SI
-	JNE        aside10
+	JNE        aside14
 
-cached9:
+cached13:
 	VMOVUPS Z0, (AX)(CX*8)
 
-back11:
+back15:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop7
+	JLE  loop11
 
-done8:
+done12:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside5:
-	LEAQ     (AX)(CX*8), R8
+aside6:
+	LEAQ     -128(AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached4
-	VMOVNTPS Z0, (AX)(CX*8)
-	VMOVNTPS Z1, 64(AX)(CX*8)
-	JMP      back6
+	JNE      cached5
+	VMOVNTPS Z0, -128(AX)(CX*8)
+	VMOVNTPS Z1, -64(AX)(CX*8)
+	JMP      back7
 
-aside10:
+aside9:
+	LEAQ     -128(AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
+	JNE      cached8
+	VMOVNTPS Z0, -128(AX)(CX*8)
+	VMOVNTPS Z1, -64(AX)(CX*8)
+	JMP      back10
+
+aside14:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached13
 	VMOVNTPS Z0, (AX)(CX*8)
-	JMP      back11
+	JMP      back15
 
 // func subFloat32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·subFloat32AVX2(SB), NOSPLIT, $0-128
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
-	PCALIGN $0x40
-
-loop2:
+	MOVQ       dst_base+0(FP), AX
+	MOVQ       lo+96(FP), CX
+	MOVQ       a_base+24(FP), DX
+	MOVQ       b_base+48(FP), BX
+	MOVBQZX    nonTemporal+112(FP), SI
+	MOVQ       hi+104(FP), DI
+	LEAQ       16(CX), R8
+	CMPQ       R8, DI
+	JGT        skip2
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VMOVUPS    32(DX)(CX*4), Y1
@@ -838,78 +899,109 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VSUBPS     Y2, Y0, Y0
 	VSUBPS     Y3, Y1, Y1
+	MOVQ       R8, CX
+	LEAQ       16(CX), R8
+	CMPQ       R8, DI
+	JGT        done4
+	PCALIGN    $0x40
+
+loop3:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y2
+	VMOVUPS    32(DX)(CX*4), Y3
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y4
+	VMOVUPS    32(BX)(CX*4), Y5
+	VSUBPS     Y4, Y2, Y2
+	VSUBPS     Y5, Y3, Y3
 	TESTQ      SI, SI
-	JNE        aside5
+	JNE        aside6
 
-cached4:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
+cached5:
+	VMOVUPS Y0, -64(AX)(CX*4)
+	VMOVUPS Y1, -32(AX)(CX*4)
 
-back6:
-	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JLE  loop2
+back7:
+	VMOVUPS Y2, Y0
+	VMOVUPS Y3, Y1
+	ADDQ    $+16, CX
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JLE     loop3
 
-done3:
+done4:
+	TESTQ SI, SI
+	JNE   aside9
+
+cached8:
+	VMOVUPS Y0, -64(AX)(CX*4)
+	VMOVUPS Y1, -32(AX)(CX*4)
+
+back10:
+skip2:
 	LEAQ    8(CX), R8
 	CMPQ    R8, DI
-	JGT     done8
+	JGT     done12
 	PCALIGN $0x40
 
-loop7:
+loop11:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VSUBPS     Y1, Y0, Y0
 	TESTQ      SI, SI
-	JNE        aside10
+	JNE        aside14
 
-cached9:
+cached13:
 	VMOVUPS Y0, (AX)(CX*4)
 
-back11:
+back15:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop7
+	JLE  loop11
 
-done8:
+done12:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside5:
-	LEAQ     (AX)(CX*4), R8
+aside6:
+	LEAQ     -64(AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached4
-	VMOVNTPS Y0, (AX)(CX*4)
-	VMOVNTPS Y1, 32(AX)(CX*4)
-	JMP      back6
+	JNE      cached5
+	VMOVNTPS Y0, -64(AX)(CX*4)
+	VMOVNTPS Y1, -32(AX)(CX*4)
+	JMP      back7
 
-aside10:
+aside9:
+	LEAQ     -64(AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
+	JNE      cached8
+	VMOVNTPS Y0, -64(AX)(CX*4)
+	VMOVNTPS Y1, -32(AX)(CX*4)
+	JMP      back10
+
+aside14:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached9
+	JNE      cached13
 	VMOVNTPS Y0, (AX)(CX*4)
-	JMP      back11
+	JMP      back15
 
 // func subFloat32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·subFloat32AVX512(SB), NOSPLIT, $0-128
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    32(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
-	PCALIGN $0x40
-
-loop2:
+	MOVQ       dst_base+0(FP), AX
+	MOVQ       lo+96(FP), CX
+	MOVQ       a_base+24(FP), DX
+	MOVQ       b_base+48(FP), BX
+	MOVBQZX    nonTemporal+112(FP), SI
+	MOVQ       hi+104(FP), DI
+	LEAQ       32(CX), R8
+	CMPQ       R8, DI
+	JGT        skip2
 	PREFETCHT0 1536(DX)(CX*4)
 	PREFETCHT0 1600(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
@@ -920,78 +1012,111 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VSUBPS     Z2, Z0, Z0
 	VSUBPS     Z3, Z1, Z1
+	MOVQ       R8, CX
+	LEAQ       32(CX), R8
+	CMPQ       R8, DI
+	JGT        done4
+	PCALIGN    $0x40
+
+loop3:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z2
+	VMOVUPS    64(DX)(CX*4), Z3
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z4
+	VMOVUPS    64(BX)(CX*4), Z5
+	VSUBPS     Z4, Z2, Z2
+	VSUBPS     Z5, Z3, Z3
 	TESTQ      SI, SI
-	JNE        aside5
+	JNE        aside6
 
-cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+cached5:
+	VMOVUPS Z0, -128(AX)(CX*4)
+	VMOVUPS Z1, -64(AX)(CX*4)
 
-back6:
-	ADDQ $+32, CX
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
-	JLE  loop2
+back7:
+	VMOVUPS Z2, Z0
+	VMOVUPS Z3, Z1
+	ADDQ    $+32, CX
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
+	JLE     loop3
 
-done3:
+done4:
+	TESTQ SI, SI
+	JNE   aside9
+
+cached8:
+	VMOVUPS Z0, -128(AX)(CX*4)
+	VMOVUPS Z1, -64(AX)(CX*4)
+
+back10:
+skip2:
 	LEAQ    16(CX), R8
 	CMPQ    R8, DI
-	JGT     done8
+	JGT     done12
 	PCALIGN $0x40
 
-loop7:
+loop11:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VSUBPS     Z1, Z0, Z0
 	TESTQ      SI, SI
-	JNE        aside10
+	JNE        aside14
 
-cached9:
+cached13:
 	VMOVUPS Z0, (AX)(CX*4)
 
-back11:
+back15:
 	ADDQ $+16, CX
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JLE  loop7
+	JLE  loop11
 
-done8:
+done12:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside5:
-	LEAQ     (AX)(CX*4), R8
+aside6:
+	LEAQ     -128(AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached4
-	VMOVNTPS Z0, (AX)(CX*4)
-	VMOVNTPS Z1, 64(AX)(CX*4)
-	JMP      back6
+	JNE      cached5
+	VMOVNTPS Z0, -128(AX)(CX*4)
+	VMOVNTPS Z1, -64(AX)(CX*4)
+	JMP      back7
 
-aside10:
+aside9:
+	LEAQ     -128(AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
+	JNE      cached8
+	VMOVNTPS Z0, -128(AX)(CX*4)
+	VMOVNTPS Z1, -64(AX)(CX*4)
+	JMP      back10
+
+aside14:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached13
 	VMOVNTPS Z0, (AX)(CX*4)
-	JMP      back11
+	JMP      back15
 
 // func subInt32AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·subInt32AVX2(SB), NOSPLIT, $0-128
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
-	PCALIGN $0x40
-
-loop2:
+	MOVQ       dst_base+0(FP), AX
+	MOVQ       lo+96(FP), CX
+	MOVQ       a_base+24(FP), DX
+	MOVQ       b_base+48(FP), BX
+	MOVBQZX    nonTemporal+112(FP), SI
+	MOVQ       hi+104(FP), DI
+	LEAQ       16(CX), R8
+	CMPQ       R8, DI
+	JGT        skip2
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	VMOVUPS    32(DX)(CX*4), Y1
@@ -1000,78 +1125,109 @@ loop2:
 	VMOVUPS    32(BX)(CX*4), Y3
 	VPSUBD     Y2, Y0, Y0
 	VPSUBD     Y3, Y1, Y1
+	MOVQ       R8, CX
+	LEAQ       16(CX), R8
+	CMPQ       R8, DI
+	JGT        done4
+	PCALIGN    $0x40
+
+loop3:
+	PREFETCHT0 1536(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Y2
+	VMOVUPS    32(DX)(CX*4), Y3
+	PREFETCHT0 1536(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Y4
+	VMOVUPS    32(BX)(CX*4), Y5
+	VPSUBD     Y4, Y2, Y2
+	VPSUBD     Y5, Y3, Y3
 	TESTQ      SI, SI
-	JNE        aside5
+	JNE        aside6
 
-cached4:
-	VMOVUPS Y0, (AX)(CX*4)
-	VMOVUPS Y1, 32(AX)(CX*4)
+cached5:
+	VMOVUPS Y0, -64(AX)(CX*4)
+	VMOVUPS Y1, -32(AX)(CX*4)
 
-back6:
-	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JLE  loop2
+back7:
+	VMOVUPS Y2, Y0
+	VMOVUPS Y3, Y1
+	ADDQ    $+16, CX
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JLE     loop3
 
-done3:
+done4:
+	TESTQ SI, SI
+	JNE   aside9
+
+cached8:
+	VMOVUPS Y0, -64(AX)(CX*4)
+	VMOVUPS Y1, -32(AX)(CX*4)
+
+back10:
+skip2:
 	LEAQ    8(CX), R8
 	CMPQ    R8, DI
-	JGT     done8
+	JGT     done12
 	PCALIGN $0x40
 
-loop7:
+loop11:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Y0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Y1
 	VPSUBD     Y1, Y0, Y0
 	TESTQ      SI, SI
-	JNE        aside10
+	JNE        aside14
 
-cached9:
+cached13:
 	VMOVUPS Y0, (AX)(CX*4)
 
-back11:
+back15:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop7
+	JLE  loop11
 
-done8:
+done12:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside5:
-	LEAQ     (AX)(CX*4), R8
+aside6:
+	LEAQ     -64(AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached4
-	VMOVNTPS Y0, (AX)(CX*4)
-	VMOVNTPS Y1, 32(AX)(CX*4)
-	JMP      back6
+	JNE      cached5
+	VMOVNTPS Y0, -64(AX)(CX*4)
+	VMOVNTPS Y1, -32(AX)(CX*4)
+	JMP      back7
 
-aside10:
+aside9:
+	LEAQ     -64(AX)(CX*4), R8
+	TESTQ    $0x0000001f, R8
+	JNE      cached8
+	VMOVNTPS Y0, -64(AX)(CX*4)
+	VMOVNTPS Y1, -32(AX)(CX*4)
+	JMP      back10
+
+aside14:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached9
+	JNE      cached13
 	VMOVNTPS Y0, (AX)(CX*4)
-	JMP      back11
+	JMP      back15
 
 // func subInt32AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·subInt32AVX512(SB), NOSPLIT, $0-128
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    32(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
-	PCALIGN $0x40
-
-loop2:
+	MOVQ       dst_base+0(FP), AX
+	MOVQ       lo+96(FP), CX
+	MOVQ       a_base+24(FP), DX
+	MOVQ       b_base+48(FP), BX
+	MOVBQZX    nonTemporal+112(FP), SI
+	MOVQ       hi+104(FP), DI
+	LEAQ       32(CX), R8
+	CMPQ       R8, DI
+	JGT        skip2
 	PREFETCHT0 1536(DX)(CX*4)
 	PREFETCHT0 1600(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
@@ -1082,78 +1238,111 @@ loop2:
 	VMOVUPS    64(BX)(CX*4), Z3
 	VPSUBD     Z2, Z0, Z0
 	VPSUBD     Z3, Z1, Z1
+	MOVQ       R8, CX
+	LEAQ       32(CX), R8
+	CMPQ       R8, DI
+	JGT        done4
+	PCALIGN    $0x40
+
+loop3:
+	PREFETCHT0 1536(DX)(CX*4)
+	PREFETCHT0 1600(DX)(CX*4)
+	VMOVUPS    (DX)(CX*4), Z2
+	VMOVUPS    64(DX)(CX*4), Z3
+	PREFETCHT0 1536(BX)(CX*4)
+	PREFETCHT0 1600(BX)(CX*4)
+	VMOVUPS    (BX)(CX*4), Z4
+	VMOVUPS    64(BX)(CX*4), Z5
+	VPSUBD     Z4, Z2, Z2
+	VPSUBD     Z5, Z3, Z3
 	TESTQ      SI, SI
-	JNE        aside5
+	JNE        aside6
 
-cached4:
-	VMOVUPS Z0, (AX)(CX*4)
-	VMOVUPS Z1, 64(AX)(CX*4)
+cached5:
+	VMOVUPS Z0, -128(AX)(CX*4)
+	VMOVUPS Z1, -64(AX)(CX*4)
 
-back6:
-	ADDQ $+32, CX
-	LEAQ 32(CX), R8
-	CMPQ R8, DI
-	JLE  loop2
+back7:
+	VMOVUPS Z2, Z0
+	VMOVUPS Z3, Z1
+	ADDQ    $+32, CX
+	LEAQ    32(CX), R8
+	CMPQ    R8, DI
+	JLE     loop3
 
-done3:
+done4:
+	TESTQ SI, SI
+	JNE   aside9
+
+cached8:
+	VMOVUPS Z0, -128(AX)(CX*4)
+	VMOVUPS Z1, -64(AX)(CX*4)
+
+back10:
+skip2:
 	LEAQ    16(CX), R8
 	CMPQ    R8, DI
-	JGT     done8
+	JGT     done12
 	PCALIGN $0x40
 
-loop7:
+loop11:
 	PREFETCHT0 1536(DX)(CX*4)
 	VMOVUPS    (DX)(CX*4), Z0
 	PREFETCHT0 1536(BX)(CX*4)
 	VMOVUPS    (BX)(CX*4), Z1
 	VPSUBD     Z1, Z0, Z0
 	TESTQ      SI, SI
-	JNE        aside10
+	JNE        aside14
 
-cached9:
+cached13:
 	VMOVUPS Z0, (AX)(CX*4)
 
-back11:
+back15:
 	ADDQ $+16, CX
 	LEAQ 16(CX), R8
 	CMPQ R8, DI
-	JLE  loop7
+	JLE  loop11
 
-done8:
+done12:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside5:
-	LEAQ     (AX)(CX*4), R8
+aside6:
+	LEAQ     -128(AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached4
-	VMOVNTPS Z0, (AX)(CX*4)
-	VMOVNTPS Z1, 64(AX)(CX*4)
-	JMP      back6
+	JNE      cached5
+	VMOVNTPS Z0, -128(AX)(CX*4)
+	VMOVNTPS Z1, -64(AX)(CX*4)
+	JMP      back7
 
-aside10:
+aside9:
+	LEAQ     -128(AX)(CX*4), R8
+	TESTQ    $0x0000003f, R8
+	JNE      cached8
+	VMOVNTPS Z0, -128(AX)(CX*4)
+	VMOVNTPS Z1, -64(AX)(CX*4)
+	JMP      back10
+
+aside14:
 	LEAQ     (AX)(CX*4), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached13
 	VMOVNTPS Z0, (AX)(CX*4)
-	JMP      back11
+	JMP      back15
 
 // func subInt64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX2, MMX+
 TEXT ·subInt64AVX2(SB), NOSPLIT, $0-128
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
-	PCALIGN $0x40
-
-loop2:
+	MOVQ       dst_base+0(FP), AX
+	MOVQ       lo+96(FP), CX
+	MOVQ       a_base+24(FP), DX
+	MOVQ       b_base+48(FP), BX
+	MOVBQZX    nonTemporal+112(FP), SI
+	MOVQ       hi+104(FP), DI
+	LEAQ       8(CX), R8
+	CMPQ       R8, DI
+	JGT        skip2
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VMOVUPS    32(DX)(CX*8), Y1
@@ -1162,78 +1351,109 @@ loop2:
 	VMOVUPS    32(BX)(CX*8), Y3
 	VPSUBQ     Y2, Y0, Y0
 	VPSUBQ     Y3, Y1, Y1
+	MOVQ       R8, CX
+	LEAQ       8(CX), R8
+	CMPQ       R8, DI
+	JGT        done4
+	PCALIGN    $0x40
+
+loop3:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y2
+	VMOVUPS    32(DX)(CX*8), Y3
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y4
+	VMOVUPS    32(BX)(CX*8), Y5
+	VPSUBQ     Y4, Y2, Y2
+	VPSUBQ     Y5, Y3, Y3
 	TESTQ      SI, SI
-	JNE        aside5
+	JNE        aside6
 
-cached4:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
+cached5:
+	VMOVUPS Y0, -64(AX)(CX*8)
+	VMOVUPS Y1, -32(AX)(CX*8)
 
-back6:
-	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JLE  loop2
+back7:
+	VMOVUPS Y2, Y0
+	VMOVUPS Y3, Y1
+	ADDQ    $+8, CX
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JLE     loop3
 
-done3:
+done4:
+	TESTQ SI, SI
+	JNE   aside9
+
+cached8:
+	VMOVUPS Y0, -64(AX)(CX*8)
+	VMOVUPS Y1, -32(AX)(CX*8)
+
+back10:
+skip2:
 	LEAQ    4(CX), R8
 	CMPQ    R8, DI
-	JGT     done8
+	JGT     done12
 	PCALIGN $0x40
 
-loop7:
+loop11:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Y1
 	VPSUBQ     Y1, Y0, Y0
 	TESTQ      SI, SI
-	JNE        aside10
+	JNE        aside14
 
-cached9:
+cached13:
 	VMOVUPS Y0, (AX)(CX*8)
 
-back11:
+back15:
 	ADDQ $+4, CX
 	LEAQ 4(CX), R8
 	CMPQ R8, DI
-	JLE  loop7
+	JLE  loop11
 
-done8:
+done12:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside5:
-	LEAQ     (AX)(CX*8), R8
+aside6:
+	LEAQ     -64(AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached4
-	VMOVNTPS Y0, (AX)(CX*8)
-	VMOVNTPS Y1, 32(AX)(CX*8)
-	JMP      back6
+	JNE      cached5
+	VMOVNTPS Y0, -64(AX)(CX*8)
+	VMOVNTPS Y1, -32(AX)(CX*8)
+	JMP      back7
 
-aside10:
+aside9:
+	LEAQ     -64(AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
+	JNE      cached8
+	VMOVNTPS Y0, -64(AX)(CX*8)
+	VMOVNTPS Y1, -32(AX)(CX*8)
+	JMP      back10
+
+aside14:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached9
+	JNE      cached13
 	VMOVNTPS Y0, (AX)(CX*8)
-	JMP      back11
+	JMP      back15
 
 // func subInt64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·subInt64AVX512(SB), NOSPLIT, $0-128
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
-	PCALIGN $0x40
-
-loop2:
+	MOVQ       dst_base+0(FP), AX
+	MOVQ       lo+96(FP), CX
+	MOVQ       a_base+24(FP), DX
+	MOVQ       b_base+48(FP), BX
+	MOVBQZX    nonTemporal+112(FP), SI
+	MOVQ       hi+104(FP), DI
+	LEAQ       16(CX), R8
+	CMPQ       R8, DI
+	JGT        skip2
 	PREFETCHT0 1536(DX)(CX*8)
 	PREFETCHT0 1600(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
@@ -1244,62 +1464,98 @@ loop2:
 	VMOVUPS    64(BX)(CX*8), Z3
 	VPSUBQ     Z2, Z0, Z0
 	VPSUBQ     Z3, Z1, Z1
+	MOVQ       R8, CX
+	LEAQ       16(CX), R8
+	CMPQ       R8, DI
+	JGT        done4
+	PCALIGN    $0x40
+
+loop3:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z2
+	VMOVUPS    64(DX)(CX*8), Z3
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z4
+	VMOVUPS    64(BX)(CX*8), Z5
+	VPSUBQ     Z4, Z2, Z2
+	VPSUBQ     Z5, Z3, Z3
 	TESTQ      SI, SI
-	JNE        aside5
+	JNE        aside6
 
-cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+cached5:
+	VMOVUPS Z0, -128(AX)(CX*8)
+	VMOVUPS Z1, -64(AX)(CX*8)
 
-back6:
-	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JLE  loop2
+back7:
+	VMOVUPS Z2, Z0
+	VMOVUPS Z3, Z1
+	ADDQ    $+16, CX
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JLE     loop3
 
-done3:
+done4:
+	TESTQ SI, SI
+	JNE   aside9
+
+cached8:
+	VMOVUPS Z0, -128(AX)(CX*8)
+	VMOVUPS Z1, -64(AX)(CX*8)
+
+back10:
+skip2:
 	LEAQ    8(CX), R8
 	CMPQ    R8, DI
-	JGT     done8
+	JGT     done12
 	PCALIGN $0x40
 
-loop7:
+loop11:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
 	VMOVUPS    (BX)(CX*8), Z1
 	VPSUBQ     Z1, Z0, Z0
 	TESTQ      SI, SI
-	JNE        aside10
+	JNE        aside14
 
-cached9:
+cached13:
 	VMOVUPS Z0, (AX)(CX*8)
 
-back11:
+back15:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop7
+	JLE  loop11
 
-done8:
+done12:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside5:
-	LEAQ     (AX)(CX*8), R8
+aside6:
+	LEAQ     -128(AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached4
-	VMOVNTPS Z0, (AX)(CX*8)
-	VMOVNTPS Z1, 64(AX)(CX*8)
-	JMP      back6
+	JNE      cached5
+	VMOVNTPS Z0, -128(AX)(CX*8)
+	VMOVNTPS Z1, -64(AX)(CX*8)
+	JMP      back7
 
-aside10:
+aside9:
+	LEAQ     -128(AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
+	JNE      cached8
+	VMOVNTPS Z0, -128(AX)(CX*8)
+	VMOVNTPS Z1, -64(AX)(CX*8)
+	JMP      back10
+
+aside14:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached13
 	VMOVNTPS Z0, (AX)(CX*8)
-	JMP      back11
+	JMP      back15
 
 // func mulFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
@@ -10754,18 +11010,15 @@ aside10:
 // func relativeChangeFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+
 TEXT ·relativeChangeFloat64AVX2(SB), NOSPLIT, $0-128
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    8(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
-	PCALIGN $0x40
-
-loop2:
+	MOVQ       dst_base+0(FP), AX
+	MOVQ       lo+96(FP), CX
+	MOVQ       a_base+24(FP), DX
+	MOVQ       b_base+48(FP), BX
+	MOVBQZX    nonTemporal+112(FP), SI
+	MOVQ       hi+104(FP), DI
+	LEAQ       8(CX), R8
+	CMPQ       R8, DI
+	JGT        skip2
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	VMOVUPS    32(DX)(CX*8), Y1
@@ -10776,26 +11029,54 @@ loop2:
 	VSUBPD     Y3, Y1, Y1
 	VDIVPD     Y2, Y0, Y0
 	VDIVPD     Y3, Y1, Y1
+	MOVQ       R8, CX
+	LEAQ       8(CX), R8
+	CMPQ       R8, DI
+	JGT        done4
+	PCALIGN    $0x40
+
+loop3:
+	PREFETCHT0 1536(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Y2
+	VMOVUPS    32(DX)(CX*8), Y3
+	PREFETCHT0 1536(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Y4
+	VMOVUPS    32(BX)(CX*8), Y5
+	VSUBPD     Y4, Y2, Y2
+	VSUBPD     Y5, Y3, Y3
+	VDIVPD     Y4, Y2, Y2
+	VDIVPD     Y5, Y3, Y3
 	TESTQ      SI, SI
-	JNE        aside5
+	JNE        aside6
 
-cached4:
-	VMOVUPS Y0, (AX)(CX*8)
-	VMOVUPS Y1, 32(AX)(CX*8)
+cached5:
+	VMOVUPS Y0, -64(AX)(CX*8)
+	VMOVUPS Y1, -32(AX)(CX*8)
 
-back6:
-	ADDQ $+8, CX
-	LEAQ 8(CX), R8
-	CMPQ R8, DI
-	JLE  loop2
+back7:
+	VMOVUPS Y2, Y0
+	VMOVUPS Y3, Y1
+	ADDQ    $+8, CX
+	LEAQ    8(CX), R8
+	CMPQ    R8, DI
+	JLE     loop3
 
-done3:
+done4:
+	TESTQ SI, SI
+	JNE   aside9
+
+cached8:
+	VMOVUPS Y0, -64(AX)(CX*8)
+	VMOVUPS Y1, -32(AX)(CX*8)
+
+back10:
+skip2:
 	LEAQ    4(CX), R8
 	CMPQ    R8, DI
-	JGT     done8
+	JGT     done12
 	PCALIGN $0x40
 
-loop7:
+loop11:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Y0
 	PREFETCHT0 1536(BX)(CX*8)
@@ -10803,52 +11084,57 @@ loop7:
 	VSUBPD     Y1, Y0, Y0
 	VDIVPD     Y1, Y0, Y0
 	TESTQ      SI, SI
-	JNE        aside10
+	JNE        aside14
 
-cached9:
+cached13:
 	VMOVUPS Y0, (AX)(CX*8)
 
-back11:
+back15:
 	ADDQ $+4, CX
 	LEAQ 4(CX), R8
 	CMPQ R8, DI
-	JLE  loop7
+	JLE  loop11
 
-done8:
+done12:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside5:
-	LEAQ     (AX)(CX*8), R8
+aside6:
+	LEAQ     -64(AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached4
-	VMOVNTPS Y0, (AX)(CX*8)
-	VMOVNTPS Y1, 32(AX)(CX*8)
-	JMP      back6
+	JNE      cached5
+	VMOVNTPS Y0, -64(AX)(CX*8)
+	VMOVNTPS Y1, -32(AX)(CX*8)
+	JMP      back7
 
-aside10:
+aside9:
+	LEAQ     -64(AX)(CX*8), R8
+	TESTQ    $0x0000001f, R8
+	JNE      cached8
+	VMOVNTPS Y0, -64(AX)(CX*8)
+	VMOVNTPS Y1, -32(AX)(CX*8)
+	JMP      back10
+
+aside14:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000001f, R8
-	JNE      cached9
+	JNE      cached13
 	VMOVNTPS Y0, (AX)(CX*8)
-	JMP      back11
+	JMP      back15
 
 // func relativeChangeFloat64AVX512(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, AVX512F, MMX+
 TEXT ·relativeChangeFloat64AVX512(SB), NOSPLIT, $0-128
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    lo+96(FP), CX
-	MOVQ    a_base+24(FP), DX
-	MOVQ    b_base+48(FP), BX
-	MOVBQZX nonTemporal+112(FP), SI
-	MOVQ    hi+104(FP), DI
-	LEAQ    16(CX), R8
-	CMPQ    R8, DI
-	JGT     done3
-	PCALIGN $0x40
-
-loop2:
+	MOVQ       dst_base+0(FP), AX
+	MOVQ       lo+96(FP), CX
+	MOVQ       a_base+24(FP), DX
+	MOVQ       b_base+48(FP), BX
+	MOVBQZX    nonTemporal+112(FP), SI
+	MOVQ       hi+104(FP), DI
+	LEAQ       16(CX), R8
+	CMPQ       R8, DI
+	JGT        skip2
 	PREFETCHT0 1536(DX)(CX*8)
 	PREFETCHT0 1600(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
@@ -10861,26 +11147,56 @@ loop2:
 	VSUBPD     Z3, Z1, Z1
 	VDIVPD     Z2, Z0, Z0
 	VDIVPD     Z3, Z1, Z1
+	MOVQ       R8, CX
+	LEAQ       16(CX), R8
+	CMPQ       R8, DI
+	JGT        done4
+	PCALIGN    $0x40
+
+loop3:
+	PREFETCHT0 1536(DX)(CX*8)
+	PREFETCHT0 1600(DX)(CX*8)
+	VMOVUPS    (DX)(CX*8), Z2
+	VMOVUPS    64(DX)(CX*8), Z3
+	PREFETCHT0 1536(BX)(CX*8)
+	PREFETCHT0 1600(BX)(CX*8)
+	VMOVUPS    (BX)(CX*8), Z4
+	VMOVUPS    64(BX)(CX*8), Z5
+	VSUBPD     Z4, Z2, Z2
+	VSUBPD     Z5, Z3, Z3
+	VDIVPD     Z4, Z2, Z2
+	VDIVPD     Z5, Z3, Z3
 	TESTQ      SI, SI
-	JNE        aside5
+	JNE        aside6
 
-cached4:
-	VMOVUPS Z0, (AX)(CX*8)
-	VMOVUPS Z1, 64(AX)(CX*8)
+cached5:
+	VMOVUPS Z0, -128(AX)(CX*8)
+	VMOVUPS Z1, -64(AX)(CX*8)
 
-back6:
-	ADDQ $+16, CX
-	LEAQ 16(CX), R8
-	CMPQ R8, DI
-	JLE  loop2
+back7:
+	VMOVUPS Z2, Z0
+	VMOVUPS Z3, Z1
+	ADDQ    $+16, CX
+	LEAQ    16(CX), R8
+	CMPQ    R8, DI
+	JLE     loop3
 
-done3:
+done4:
+	TESTQ SI, SI
+	JNE   aside9
+
+cached8:
+	VMOVUPS Z0, -128(AX)(CX*8)
+	VMOVUPS Z1, -64(AX)(CX*8)
+
+back10:
+skip2:
 	LEAQ    8(CX), R8
 	CMPQ    R8, DI
-	JGT     done8
+	JGT     done12
 	PCALIGN $0x40
 
-loop7:
+loop11:
 	PREFETCHT0 1536(DX)(CX*8)
 	VMOVUPS    (DX)(CX*8), Z0
 	PREFETCHT0 1536(BX)(CX*8)
@@ -10888,36 +11204,44 @@ loop7:
 	VSUBPD     Z1, Z0, Z0
 	VDIVPD     Z1, Z0, Z0
 	TESTQ      SI, SI
-	JNE        aside10
+	JNE        aside14
 
-cached9:
+cached13:
 	VMOVUPS Z0, (AX)(CX*8)
 
-back11:
+back15:
 	ADDQ $+8, CX
 	LEAQ 8(CX), R8
 	CMPQ R8, DI
-	JLE  loop7
+	JLE  loop11
 
-done8:
+done12:
 	MOVQ CX, ret+120(FP)
 	VZEROUPPER
 	RET
 
-aside5:
-	LEAQ     (AX)(CX*8), R8
+aside6:
+	LEAQ     -128(AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached4
-	VMOVNTPS Z0, (AX)(CX*8)
-	VMOVNTPS Z1, 64(AX)(CX*8)
-	JMP      back6
+	JNE      cached5
+	VMOVNTPS Z0, -128(AX)(CX*8)
+	VMOVNTPS Z1, -64(AX)(CX*8)
+	JMP      back7
 
-aside10:
+aside9:
+	LEAQ     -128(AX)(CX*8), R8
+	TESTQ    $0x0000003f, R8
+	JNE      cached8
+	VMOVNTPS Z0, -128(AX)(CX*8)
+	VMOVNTPS Z1, -64(AX)(CX*8)
+	JMP      back10
+
+aside14:
 	LEAQ     (AX)(CX*8), R8
 	TESTQ    $0x0000003f, R8
-	JNE      cached9
+	JNE      cached13
 	VMOVNTPS Z0, (AX)(CX*8)
-	JMP      back11
+	JMP      back15
 
 // func clampFloat64AVX2(dst []byte, a []byte, b []byte, c []byte, lo int, hi int, nonTemporal bool) int
 // Requires: AVX, MMX+

@@ -6,16 +6,19 @@ func arithKernels(f *file) {
 			f.mapKernel(row(op, k, 1, func(r run) { r.output(body(r.unit, r.input(0, k))) }))
 		}
 	}
-	binary := func(op string, kinds []*kind, body func(u unit, a, b value) value) {
-		for _, k := range kinds {
-			m := row(op, k, 2, func(r run) { r.output(body(r.unit, r.input(0, k), r.input(1, k))) })
-			m.copies = 2
-			f.mapKernel(m)
+	binaryOf := func(isLagged bool) func(op string, kinds []*kind, body func(u unit, a, b value) value) {
+		return func(op string, kinds []*kind, body func(u unit, a, b value) value) {
+			for _, k := range kinds {
+				m := row(op, k, 2, func(r run) { r.output(body(r.unit, r.input(0, k), r.input(1, k))) })
+				m.copies, m.isLagged = 2, isLagged
+				f.mapKernel(m)
+			}
 		}
 	}
+	binary, lagged := binaryOf(false), binaryOf(true)
 
 	binary("Add", natives, unit.add)
-	binary("Sub", natives, unit.sub)
+	lagged("Sub", natives, unit.sub)
 	binary("Mul", natives, unit.mul)
 	binary("Div", floats, unit.div)
 	binary("Maximum", natives, func(u unit, a, b value) value { return u.extreme(largest, a, b) })
@@ -41,7 +44,7 @@ func arithKernels(f *file) {
 	binary("NaNMinimum", floats, func(u unit, a, b value) value { return u.extremeNumber(smallest, a, b) })
 	binary("FillNaN", floats, unit.fillNaN)
 
-	binary("RelativeChange", []*kind{f64}, func(u unit, a, b value) value { return u.div(u.sub(a, b), b) })
+	lagged("RelativeChange", []*kind{f64}, func(u unit, a, b value) value { return u.div(u.sub(a, b), b) })
 
 	for _, k := range natives {
 		clamp := row("Clamp", k, 3, func(r run) {

@@ -31,6 +31,25 @@ func (f *file) loop(i reg.Register, end operand.Op, step int, body func()) {
 	f.place(done)
 }
 
+// loopStoringLate is loop for a body that computes a value and stores it, which is put off until
+// the next has been computed. A load just behind a store's place, in any page, would wait for it.
+// So store is called with i a step further on.
+func (u unit) loopStoringLate(i reg.Register, end operand.Op, step int, compute func() value, store func(value)) {
+	next := u.GP64()
+	u.LEAQ(at(i, step), next)
+	u.CMPQ(next, end)
+	u.unless("JGT", func() {
+		pending := u.variable(compute())
+		u.MOVQ(next, i)
+		u.loop(i, end, step, func() {
+			v := compute()
+			store(pending)
+			u.assign(pending, v)
+		})
+		store(pending)
+	})
+}
+
 // repeat runs body for each whole step in count, which it uses up.
 func (f *file) repeat(count operand.Op, step int, body func()) {
 	top, done := f.label("loop"), f.label("done")

@@ -24,10 +24,11 @@ func moveKernels(f *file) {
 	dst, src, i := f.pointer("dst"), f.pointer("src"), f.copyOf(operand.U32(0))
 	octet, wanted := &kind{size: 1}, f.integer("ahead")
 	f.ADDQ(dst, wanted)
-	f.loop(i, f.Load(f.Param("src").Len(), f.GP64()), 64, func() {
+	u.loopStoringLate(i, f.Load(f.Param("src").Len(), f.GP64()), 64, func() value {
 		u.prefetch(i64, element(wanted, i, octet))
-		line := u.load(i64, element(src, i, octet))
-		for c, to := range u.memory(i64, element(dst, i, octet)).parts {
+		return u.load(i64, element(src, i, octet))
+	}, func(line value) {
+		for c, to := range u.memory(i64, element(dst, i, octet).Offset(-64)).parts {
 			f.VMOVNTDQ(line.part(c), to)
 		}
 	})

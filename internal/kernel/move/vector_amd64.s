@@ -730,29 +730,42 @@ skip9:
 // func nonTemporalAVX2(dst []byte, src []byte, ahead int)
 // Requires: AVX, MMX+
 TEXT ·nonTemporalAVX2(SB), NOSPLIT, $0-56
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    src_base+24(FP), CX
-	MOVQ    $0x00000000, DX
-	MOVQ    ahead+48(FP), BX
-	ADDQ    AX, BX
-	MOVQ    src_len+32(FP), SI
-	LEAQ    64(DX), DI
-	CMPQ    DI, SI
-	JGT     done2
-	PCALIGN $0x40
-
-loop1:
+	MOVQ       dst_base+0(FP), AX
+	MOVQ       src_base+24(FP), CX
+	MOVQ       $0x00000000, DX
+	MOVQ       ahead+48(FP), BX
+	ADDQ       AX, BX
+	MOVQ       src_len+32(FP), SI
+	LEAQ       64(DX), DI
+	CMPQ       DI, SI
+	JGT        skip1
 	PREFETCHT1 (BX)(DX*1)
 	VMOVUPS    (CX)(DX*1), Y0
 	VMOVUPS    32(CX)(DX*1), Y1
-	VMOVNTDQ   Y0, (AX)(DX*1)
-	VMOVNTDQ   Y1, 32(AX)(DX*1)
+	MOVQ       DI, DX
+	LEAQ       64(DX), DI
+	CMPQ       DI, SI
+	JGT        done3
+	PCALIGN    $0x40
+
+loop2:
+	PREFETCHT1 (BX)(DX*1)
+	VMOVUPS    (CX)(DX*1), Y2
+	VMOVUPS    32(CX)(DX*1), Y3
+	VMOVNTDQ   Y0, -64(AX)(DX*1)
+	VMOVNTDQ   Y1, -32(AX)(DX*1)
+	VMOVUPS    Y2, Y0
+	VMOVUPS    Y3, Y1
 	ADDQ       $+64, DX
 	LEAQ       64(DX), DI
 	CMPQ       DI, SI
-	JLE        loop1
+	JLE        loop2
 
-done2:
+done3:
+	VMOVNTDQ Y0, -64(AX)(DX*1)
+	VMOVNTDQ Y1, -32(AX)(DX*1)
+
+skip1:
 	VZEROUPPER
 	RET
 
