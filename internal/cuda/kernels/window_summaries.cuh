@@ -111,6 +111,9 @@ struct Best {
   DEVICE float64 value(const Windows& p, float64) const { return p.form ? -best : best; }
 };
 
+// flawed is value, or NaN unless by is finite.
+DEVICE float64 flawed(float64 by, float64 value) { return fma(0.0, by, value); }
+
 // A Side is the sums of one input's deviations from one of its own elements. Its form is 1 for a deviation.
 struct Side {
   float64 origin, sum, squares;
@@ -140,7 +143,7 @@ struct Side {
 
   // An infinite origin shows in no sum if it is alone.
   DEVICE float64 value(const Windows& p, float64 n) const {
-    const float64 variance = scatter(n) / fma(0.0, origin, n * (n - p.lost));
+    const float64 variance = scatter(n) / flawed(origin, n * (n - p.lost));
     return p.form ? sqrt(variance) : variance;
   }
 };
@@ -166,7 +169,6 @@ struct Pair {
 
   DEVICE float64 value(const Windows& p, float64 n) const {
     const float64 scatter = n * products - x.sum * y.sum;
-    auto flawed = [](float64 by, float64 value) { return fma(0.0, by, value); };  // NaN unless by is finite
     if (!p.form) return flawed(x.sum, flawed(y.sum, scatter)) / flawed(x.origin, flawed(y.origin, n * (n - p.lost)));
     // Squares that have overflowed or vanished would pass for a correlation of 0 or 1.
     const float64 spread = sqrt(x.scatter(n)) * sqrt(y.scatter(n));

@@ -6,16 +6,25 @@ func arithKernels(f *file) {
 			f.mapKernel(row(op, k, 1, func(r run) { r.output(body(r.unit, r.input(0, k))) }))
 		}
 	}
-	binaryOf := func(isLagged bool) func(op string, kinds []*kind, body func(u unit, a, b value) value) {
-		return func(op string, kinds []*kind, body func(u unit, a, b value) value) {
-			for _, k := range kinds {
-				m := row(op, k, 2, func(r run) { r.output(body(r.unit, r.input(0, k), r.input(1, k))) })
-				m.copies, m.isLagged = 2, isLagged
-				f.mapKernel(m)
-			}
+	binaryRow := func(op string, k *kind, body func(u unit, a, b value) value) (m mapping, result func(run) value) {
+		result = func(r run) value { return body(r.unit, r.input(0, k), r.input(1, k)) }
+		m = row(op, k, 2, func(r run) { r.output(result(r)) })
+		m.copies = 2
+		return m, result
+	}
+	binary := func(op string, kinds []*kind, body func(u unit, a, b value) value) {
+		for _, k := range kinds {
+			m, _ := binaryRow(op, k, body)
+			f.mapKernel(m)
 		}
 	}
-	binary, lagged := binaryOf(false), binaryOf(true)
+	lagged := func(op string, kinds []*kind, body func(u unit, a, b value) value) {
+		for _, k := range kinds {
+			m, result := binaryRow(op, k, body)
+			m.lagged = result
+			f.mapKernel(m)
+		}
+	}
 
 	binary("Add", natives, unit.add)
 	lagged("Sub", natives, unit.sub)

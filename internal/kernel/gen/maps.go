@@ -15,7 +15,6 @@ type run struct {
 	packs       bool
 	scalar      value
 	nonTemporal operand.Op
-	held        *value // if not nil, takes the output in place of dst
 }
 
 // A mapping describes an element-wise kernel; see kernel.Map.
@@ -28,8 +27,10 @@ type mapping struct {
 	copies    int  // in the main loop, if not 4
 	packs     bool // has an operand of bits, so that each pass must cover whole bytes
 	hasScalar bool // its second input is one element, which the body finds in run.scalar
-	isLagged  bool // its second input is often a few elements behind its first
 	body      func(r run)
+
+	// lagged, if the second input is often a few elements behind the first, returns what body outputs.
+	lagged func(r run) value
 }
 
 // row returns the mapping for one kind's entry in an operation's kernel.Vectors.
@@ -51,8 +52,8 @@ func (f *file) mapKernel(m mapping) {
 		r.nonTemporal = f.heldFlag(f.argument("nonTemporal"))
 		end := f.integer("hi")
 		for _, r.unit = range m.units(f, l) {
-			if m.isLagged && r.copies > 1 && l != neon {
-				r.loopStoringLate(r.i, end, r.width(), func() value { return r.resultOf(m.body) }, r.outputLate)
+			if m.lagged != nil && r.copies > 1 && l != neon {
+				r.loopStoringLate(r.i, end, r.width(), func() value { return m.lagged(r) }, r.outputLate)
 				continue
 			}
 			step := r.width()
@@ -101,17 +102,7 @@ func (r run) input(n int, k *kind) value {
 }
 
 func (r run) output(v value) {
-	if r.held != nil {
-		*r.held = v
-		return
-	}
 	r.storeOutput(r.nonTemporal, v, element(r.dst, r.i, v.kind))
-}
-
-func (r run) resultOf(body func(run)) (v value) {
-	r.held = &v
-	body(r)
-	return v
 }
 
 func (r run) outputLate(v value) {
