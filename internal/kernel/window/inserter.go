@@ -25,10 +25,11 @@ type inserter struct {
 	room     mem.Buffer
 }
 
-// A quantilePlace is two rows of a group, and how far the quantile lies from one to the other. That is NaN if there is none.
+// A quantilePlace is two rows of a group, and how far the quantile lies from one to the other.
 type quantilePlace struct {
 	below, above int
 	fraction     float64
+	exists       uint64 // all ones, unless the numbers are too few
 }
 
 // groupLanes fill a cache line.
@@ -46,10 +47,10 @@ func (r *inserter) Start(t *Tile, lanes int) int {
 	r.numbers, r.isEven = append(r.numbers[:0], make([]int64, width)...), true
 	r.places = sized(r.places, t.Length+1)
 	for n := range r.places {
-		r.places[n] = quantilePlace{fraction: math.NaN()}
+		r.places[n] = quantilePlace{}
 		if float64(n) >= max(1, t.Params.MinCount) {
 			below, above, fraction := sorting.Straddle(t.Params.Fraction, n)
-			r.places[n] = quantilePlace{below * groupLanes, above * groupLanes, fraction}
+			r.places[n] = quantilePlace{below * groupLanes, above * groupLanes, fraction, math.MaxUint64}
 		}
 	}
 	return 1
@@ -82,32 +83,39 @@ func (r *inserter) replace(t *Tile, leaving []float64, lanes int) {
 
 func (r *inserter) results(t *Tile, dst []float64) {
 	first := 0
-	if p := r.places[r.numbers[0]]; r.isEven && p.fraction == 0 {
+	if p := r.places[r.numbers[0]]; r.isEven && p.exists != 0 && p.fraction == 0 {
 		for ; first+groupLanes <= len(dst); first += groupLanes {
 			row := [groupLanes]float64(r.sorted[first*(t.Length+1)+p.below:]) // which spares a call of memmove
 			*(*[groupLanes]float64)(dst[first:]) = row
 		}
 	}
-	for ; first < len(dst); first += groupLanes {
-		r.interpolate(dst[first:min(len(dst), first+groupLanes)], r.sorted[first*(t.Length+1):], r.numbers[first:])
+	if interpolate(mem.Cast[uint64](dst[first:]), r.sorted[first*(t.Length+1):], r.numbers[first:], r.places) {
+		return
+	}
+	for lane := first; lane < len(dst); lane++ {
+		if p, window := &r.places[r.numbers[lane]], r.sorted[startOf(lane, t.Length):]; p.exists != 0 {
+			dst[lane] = sorting.Between(window[p.below], window[p.above], p.fraction)
+		}
 	}
 }
 
-// interpolate takes one group. Whether a lane's numbers are odd or even cannot be foreseen, so that takes no branch.
-func (r *inserter) interpolate(dst, group []float64, numbers []int64) {
-	places := r.places
+// startOf returns where the sorted windows of a length have a lane's least element.
+func startOf(lane, length int) int { return lane&^(groupLanes-1)*length + lane }
+
+// interpolate reports whether the quantiles that exist came out finite, and so right.
+// A lane's numbers cannot be foreseen, so it takes no branch on them.
+//
+//go:noinline
+func interpolate(dst []uint64, sorted []float64, numbers []int64, places []quantilePlace) (areFinite bool) {
+	var flaws uint64
 	for lane, n := range numbers[:len(dst)] {
-		p := &places[n]
-		a, b := group[p.below+lane], group[p.above+lane]
-		switch usual := a + float64(p.fraction*(b-a)); {
-		case !math.IsNaN(usual - usual):
-			dst[lane] = usual
-		case p.fraction >= 0:
-			dst[lane] = sorting.Between(a, b, p.fraction)
-		default:
-			dst[lane] = p.fraction
-		}
+		p, start := &places[n], startOf(lane, len(places)-1)
+		a, b := sorted[start+p.below], sorted[start+p.above]
+		usual := a + float64(p.fraction*(b-a))
+		flaws |= math.Float64bits(usual-usual) & p.exists
+		dst[lane] = math.Float64bits(usual)&p.exists | math.Float64bits(math.NaN())&^p.exists
 	}
+	return flaws == 0
 }
 
 type replaceKernel func(sorted, history, entering []float64, numbers []int64, length int) (changes int)
@@ -126,7 +134,7 @@ func replace(sorted, history, entering []float64, numbers []int64, length int) (
 		gain := int64(kernel.BitOf(math.IsNaN(leaving)) - kernel.BitOf(math.IsNaN(x)))
 		history[lane], numbers[lane], changes = x, numbers[lane]+gain, changes|int(gain&1)
 		x, leaving = sortedAs(x), sortedAs(leaving)
-		window, floor := sorted[lane&^(groupLanes-1)*(length+1)+lane&(groupLanes-1):], x
+		window, floor := sorted[startOf(lane, length):], x
 		for at := 0; at < length*groupLanes; at += groupLanes {
 			kept := window[at+groupLanes*int(kernel.BitOf(window[at] >= leaving))]
 			window[at], floor = min(floor, kept), max(kept, x)
