@@ -37,8 +37,8 @@ func TestThePlateausOfAMeanAreExact(t *testing.T) {
 	})
 }
 
-// Long lanes go through strips, in chunks, and short segments in crowds. A mask with a mark for every element of
-// two lanes or more, under Resume or in plain Go under Center, sends the same call through the queues, which define the bits.
+// Long lanes go through strips, in chunks, and short segments in crowds. A mask with a mark for every element of two lanes
+// or more sends short pieces through the queues, which define the bits. Under Center, plain Go takes its segments whole.
 func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 	type D = *mat.Dense[float64]
 	quantile := func(q float64) func(D, mat.Matrix[float64], int, int, ...scan.Option) (D, error) {
@@ -80,28 +80,38 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 			}
 			return f(nil, mat.Must(a.Slice(0, lo, hi)), 0, n, append(more, options...)...)
 		}
-		var queued []scan.Option
-		if !isCentred {
-			queued = append(queued, scan.Resume(new(scan.Carry)))
+		// inPieces visits each, in the order of travel.
+		inPieces := func(cuts []int, restarts kit.Plain[bool], visit func(lo, hi int, got D, err error)) {
+			resume, width := scan.Option{}, restarts.Shape[1]
+			if len(cuts) > 2 {
+				resume = scan.Resume(new(scan.Carry))
+			}
+			for i := range len(cuts) - 1 {
+				if isReversed {
+					i = len(cuts) - 2 - i
+				}
+				lo, hi := cuts[i], cuts[i+1]
+				got, err := between(lo, hi, kit.Plain[bool]{Shape: []int{hi - lo, width}, Data: restarts.Data[lo*width : hi*width]}, resume)
+				visit(lo, hi, got, err)
+			}
 		}
-		active := isa.Active
+		cuts, want, active := []int{0, shape[0]}, make([]float64, a.Len()), isa.Active
+		for cut := 0; !isCentred && cut < shape[0]; cut += 100 {
+			cuts = slices.Insert(cuts, len(cuts)-1, cut)
+		}
 		isa.Active = isa.Go
-		want := mat.Must(between(0, shape[0], kit.Tabulate(shape, func(k int) bool { return starts.At(shape, k) }), queued...)).Data()
+		inPieces(cuts, kit.Tabulate(shape, func(k int) bool { return starts.At(shape, k) }), func(lo, _ int, got D, err error) {
+			copy(want[lo*shape[1]:], mat.Must(got, err).Data())
+		})
 		isa.Active = active
 
-		cuts, resume := []int{0, shape[0]}, scan.Option{}
-		if !isCentred && c.OneIn(2) {
-			cuts, resume = append(cuts, c.Rand.IntN(shape[0]), c.Rand.IntN(shape[0])), scan.Resume(new(scan.Carry))
+		if cuts = []int{0, shape[0]}; !isCentred && c.OneIn(2) {
+			cuts = append(cuts, c.Rand.IntN(shape[0]), c.Rand.IntN(shape[0]))
 			slices.Sort(cuts)
 		}
-		for i := range len(cuts) - 1 {
-			if isReversed {
-				i = len(cuts) - 2 - i
-			}
-			lo, hi := cuts[i], cuts[i+1]
-			got, err := between(lo, hi, kit.Plain[bool]{Shape: []int{hi - lo, width}, Data: starts.Data[lo*width : hi*width]}, resume)
+		inPieces(cuts, starts, func(lo, hi int, got D, err error) {
 			kit.Expect(c, kit.Plain[float64]{Shape: []int{hi - lo, shape[1]}, Data: want[lo*shape[1] : hi*shape[1]]}, got, err)
-		}
+		})
 	})
 }
 
@@ -178,16 +188,29 @@ func TestAResultMayOverwriteItsTimes(t *testing.T) {
 
 // Long segments and short ones take different routes, which meet here in every order.
 func TestCenteredWindowsReachTheEndsOfEverySegment(t *testing.T) {
-	var starts []bool
-	var want []int64
-	for _, steps := range []int{700, 4, 1, 700, 700, 30} {
-		for i := range steps {
-			starts, want = append(starts, i == 0), append(want, int64(1+min(i, 2)+min(steps-1-i, 2)))
+	kit.Check(t, func(c kit.Case) {
+		n, steps, lanes := kit.Pick(c, 3, 4, 5, 300, 1100, 9001), kit.Pick(c, 5000, 12_000), kit.Pick(c, 1, 2, 9)
+		width, a := kit.Pick(c, 1, lanes), kit.Tabulate([]int{steps, lanes}, func(int) int64 { return c.Rand.Int64N(1000) })
+		starts, want := make([]bool, steps*width), kit.Tabulate(a.Shape, func(int) int64 { return 0 })
+		for column := range width {
+			for i := 0; i < steps; i += kit.Pick(c, 1, 4, 30, 700, 2048, 2200, 3001) {
+				starts[i*width+column] = true
+			}
 		}
-	}
-	ones, restarts := mat.Must(mat.Full[int64](1, len(want))), mat.Must(mask.New(starts, len(starts)))
-	got, err := scan.RollingSum(nil, ones, 0, 5, scan.Center(), scan.Restart(restarts))
-	kit.Expect(t, kit.Plain[int64]{Shape: ones.Shape(), Data: want}, got, err)
+		for lane := range lanes {
+			for start, end := 0, 1; start < steps; start, end = end, end+1 {
+				totals := []int64{0, a.Data[start*lanes+lane]}
+				for ; end < steps && !starts[end*width+lane%width]; end++ {
+					totals = append(totals, totals[end-start]+a.Data[end*lanes+lane])
+				}
+				for i := range end - start {
+					want.Data[(start+i)*lanes+lane] = totals[min(end-start, i+(n+1)/2)] - totals[max(0, i-n/2)]
+				}
+			}
+		}
+		got, err := scan.RollingSum(nil, kit.Dense(c, a), 0, n, scan.Center(), scan.Restart(mat.Must(mask.New(starts, steps, width))))
+		kit.Expect(c, want, got, err)
+	})
 }
 
 func TestARestartAtTheFirstStepChangesNothing(t *testing.T) {

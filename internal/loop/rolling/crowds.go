@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/cumulus/cumulus/internal/kernel"
-	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/kernel/window"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -96,7 +95,7 @@ func (w *worker) runSegments(s *strip, start int, ends []int) {
 func (w *worker) rollWhole(t *window.Tile, s *strip, steps int) {
 	switch {
 	case w.Ahead > 0:
-		w.rollCentered(t, s, steps)
+		w.rollCentered(t, s, edge{to: steps, shownTo: steps})
 	case w.Has(op.Exclusive):
 		w.showNothing(&t.Dst, s.lanes.Len)
 		t.Dst.At += t.Dst.Row
@@ -116,29 +115,6 @@ func (w *worker) rollSegment(t *window.Tile, steps, lanes int) {
 	roller := w.strip.rollers.For(w.Family, t.Length)
 	roller.Start(t, lanes)
 	roller.Run(t, steps, lanes)
-}
-
-// rollCentered is rollSegment for windows that reach ahead. It takes them through a copy in which absent steps follow.
-func (w *worker) rollCentered(t *window.Tile, s *strip, steps int) {
-	lanes, ahead := s.lanes.Len, int(min(w.Ahead, int64(steps))) // further on, every window is the whole segment
-	padded := func(operand int) kernel.Plane {
-		room := w.padded[operand].Take(w.wide().Bytes((steps + ahead) * lanes))
-		return w.travelled(s, kernel.Plane{Data: room, Row: lanes, Col: 1}, steps+ahead)
-	}
-	copySteps := func(to, from kernel.Plane) { // travelled puts a reversed plane back in the order of memory
-		move.Rect(w.wide(), w.travelled(s, to, steps), w.travelled(s, from, steps), steps, lanes)
-	}
-	in, out := t.Src, t.Dst
-	for i := 0; i < len(in) && w.views[x+i] != nil; i++ {
-		t.Src[i] = padded(x + i)
-		copySteps(t.Src[i], in[i])
-		rest := w.travelled(s, t.Src[i].From(steps, 0), ahead)
-		move.Fill(mem.Cast[uint64](rest.Data)[rest.At:][:ahead*lanes], w.absent())
-	}
-	t.Dst, t.Ahead = padded(dst), [3]int{}
-	w.rollSegment(t, steps+ahead, lanes)
-	copySteps(out, t.Dst.From(ahead, 0))
-	t.Src, t.Dst = in, out
 }
 
 // showNothing gives the first step of so many lanes the result of an empty window.

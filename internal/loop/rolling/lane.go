@@ -33,20 +33,24 @@ func (c *Carry) Clone() op.State {
 	return clone
 }
 
-// age returns the steps of the last segment, and whether those are the same in every lane.
-func (c *Carry) age() (steps int64, isShared bool) {
-	steps = c.lanes[0].age
-	return steps, !slices.ContainsFunc(c.lanes, func(l lane) bool { return l.age != steps })
+// isAlike reports whether the last segment has had as many steps in every lane or, by times, has last turned at the same time.
+func (c *Carry) isAlike(byTimes bool) bool {
+	first := &c.lanes[0]
+	return first.queue == nil || !slices.ContainsFunc(c.lanes, func(l lane) bool {
+		if byTimes {
+			return l.times[l.queue.Boundary()] != first.times[first.queue.Boundary()]
+		}
+		return l.age != first.age
+	})
 }
 
-// pastTimes returns those, or nil before the first step, and whether they are the same in every lane.
-func (c *Carry) pastTimes() (past *pastTimes, isShared bool) {
+// pastTimes returns those of the first lane, or nil before its first step.
+func (c *Carry) pastTimes() *pastTimes {
 	first := &c.lanes[0]
 	if first.queue == nil {
-		return nil, true
+		return nil
 	}
-	past = &pastTimes{first.times[first.queue.Boundary()], first.times[len(first.times)-1]}
-	return past, !slices.ContainsFunc(c.lanes, func(l lane) bool { return l.times[l.queue.Boundary()] != past.boundary })
+	return &pastTimes{first.times[first.queue.Boundary()], first.times[len(first.times)-1]}
 }
 
 // A lane has its elements from the last window on, and perhaps some before.
@@ -57,7 +61,6 @@ type lane struct {
 	times    []int64          // complemented under Reverse, so that they rise
 	last     window.Span
 	age      int64 // the steps of the segment so far
-	owed     int   // outputs, under Center, which are those of the last so many elements
 }
 
 // A tally counts the elements that are present.
@@ -80,7 +83,7 @@ func (l *lane) forget() {
 	l.queue.Forget(n)
 }
 
-// appendWindows appends the windows that are known once the elements from lo to hi, of one segment, have come.
+// appendWindows appends those of the elements from lo to hi, which are of one segment.
 func (j *Job) appendWindows(spans []window.Span, l *lane, lo, hi int) []window.Span {
 	if j.Has(op.Times) {
 		earlier := l.last
@@ -93,9 +96,7 @@ func (j *Job) appendWindows(spans []window.Span, l *lane, lo, hi int) []window.S
 	if j.Has(op.Exclusive) {
 		own = 0
 	}
-	waiting := min(hi-lo, int(j.Ahead)-l.owed)
-	l.owed += waiting
-	for end := lo + waiting + own; end < hi+own; end++ {
+	for end := lo + own; end < hi+own; end++ {
 		spans = append(spans, window.Span{Lo: max(start, end-length), Hi: end})
 	}
 	return spans
@@ -103,19 +104,9 @@ func (j *Job) appendWindows(spans []window.Span, l *lane, lo, hi int) []window.S
 
 func (j *Job) length() int { return int(min(j.Length, math.MaxInt/2)) }
 
-// endSegment appends the windows that were waiting for the elements from end on.
-func (j *Job) endSegment(spans []window.Span, l *lane, end int) []window.Span {
-	start := end - int(min(l.age, int64(end)))
-	for own := end - l.owed; own < end; own++ {
-		spans = append(spans, window.Span{Lo: max(start, own+int(j.Ahead)+1-j.length()), Hi: end})
-	}
-	l.age, l.owed = 0, 0
-	return spans
-}
-
-// blankOut makes NaN of the results that have none. They are those of the elements from own on.
-func (j *Job) blankOut(results []uint64, l *lane, spans []window.Span, own int) {
-	keepsGaps, tallies, fewest := j.Has(op.KeepGaps), l.tallies, j.MinCount
+// blankOut makes NaN of the results that have none. They are those of the last elements.
+func (j *Job) blankOut(results []uint64, l *lane, spans []window.Span) {
+	keepsGaps, tallies, fewest, own := j.Has(op.KeepGaps), l.tallies, j.MinCount, len(l.elements)-len(spans)
 	for i, span := range spans {
 		before, through := tallies[span.Lo], tallies[span.Hi]
 		if through.nans != before.nans || int64(through.numbers-before.numbers) < fewest || keepsGaps && tallies[own+i] == tallies[own+i+1] {

@@ -21,14 +21,13 @@ const (
 	laneCost = 64
 )
 
-// A cursor is a lane's place in a passage.
+// A cursor is a lane and its number in a strip.
 type cursor struct {
 	*lane
-	number int // in its strip
-	next   int // the step of the next output
+	number int
 }
 
-// A slab is some steps of each operand of a strip, one lane after another. Those that a job lacks are nil.
+// A slab is some steps of each input and mask of a strip, one lane after another. Those that a job lacks are nil.
 type slab struct {
 	from, steps int
 	of          [carried][]uint64
@@ -72,8 +71,7 @@ func (w *worker) laneOf(s *strip, number int) (l *lane) {
 
 func (w *worker) runPassage(s *strip, p passage) {
 	for i := range w.cursors {
-		c := &w.cursors[i]
-		if c.next = p.from; !p.resumes {
+		if c := &w.cursors[i]; !p.resumes {
 			c.clear()
 			c.age = p.age
 		}
@@ -88,45 +86,36 @@ func (w *worker) runPassage(s *strip, p passage) {
 				b.of[i] = mem.Cast[uint64](w.stages[i].Read(w.rect(s, i, b.from, b.steps).T()))
 			}
 		}
-		w.runSlab(s, &b, &p)
+		w.runSlab(s, &b, b.from >= p.shownFrom)
 	}
 }
 
-// runSlab writes the outputs of all lanes at once, unless windows reach ahead and so come late.
-func (w *worker) runSlab(s *strip, b *slab, p *passage) {
+// runSlab takes each lane through it, and then writes the outputs if they are shown.
+func (w *worker) runSlab(s *strip, b *slab, isShown bool) {
 	areAlike := w.Restart == nil && w.Carry == nil // in their windows
-	out, isShown := w.rect(s, dst, b.from, b.steps).T(), w.Ahead == 0 && b.from >= p.shownFrom
+	out := w.rect(s, dst, b.from, b.steps).T()
+	results := w.results.Take(8 * b.steps * len(w.cursors))
 	if isShown {
-		b.of[dst] = mem.Cast[uint64](w.stages[dst].Target(out))
+		results = w.stages[dst].Target(out)
 	}
 	for i := range w.cursors {
 		c := &w.cursors[i]
 		c.forget()
-		own := len(c.elements) - c.owed
 		w.admit(c, b)
 		if leader := w.cursors[0]; i > 0 && areAlike {
-			c.last, c.age, c.owed = leader.last, leader.age, leader.owed
+			c.last, c.age = leader.last, leader.age
 		} else {
-			w.findWindows(c, b, p.closes && b.from+b.steps == p.to)
+			w.findWindows(c, b)
 		}
-		if isShown {
-			w.compute(b.of[dst][i*b.steps:][:b.steps], c, own)
-			continue
-		}
-		results := mem.Cast[uint64](w.results.Take(8 * len(w.spans)))
-		w.compute(results, c, own)
-		if n := min(len(results), c.next-p.shownFrom); n > 0 {
-			r := w.rect(s, dst, c.next-n, n)
-			w.stages[dst].Write(tile.Run(r.At+i*r.Col, r.Row, n), mem.Cast[byte](results[w.lowestAmong(len(results)-n, n, len(results)):][:n]))
-		}
+		w.compute(mem.Cast[uint64](results)[i*b.steps:][:b.steps], c)
 	}
 	if isShown {
-		w.stages[dst].Write(out, mem.Cast[byte](b.of[dst]))
+		w.stages[dst].Write(out, results)
 	}
 }
 
-// findWindows leaves in w.spans the windows that the steps which a lane has just admitted complete.
-func (w *worker) findWindows(c *cursor, b *slab, closes bool) {
+// findWindows leaves in w.spans those of the steps that a lane has just admitted.
+func (w *worker) findWindows(c *cursor, b *slab) {
 	from, steps, first := b.from, b.steps, len(c.elements)-b.steps
 	if w.Times != nil {
 		c.times = w.appendRising(c.times, w.Times[w.lowest(from, steps):][:steps])
@@ -142,26 +131,22 @@ func (w *worker) findWindows(c *cursor, b *slab, closes bool) {
 	for step := 0; restarts != nil && step < steps; step++ {
 		if kernel.Bit(restarts, c.number*steps+w.placeOf(step, steps)) != 0 {
 			through(step)
-			spans = w.endSegment(spans, c.lane, first+step)
+			c.age = 0
 		}
 	}
 	through(steps)
-	if closes {
-		spans = w.endSegment(spans, c.lane, first+steps)
-	}
 	w.spans = spans
 }
 
-// compute gives the results of those windows, in the order of storage. The first is that of element own.
-func (w *worker) compute(results []uint64, c *cursor, own int) {
+// compute gives the results of those windows, in the order of storage.
+func (w *worker) compute(results []uint64, c *cursor) {
 	c.queue.Slide(results, c.elements, w.spans)
 	if w.isFloat() {
-		w.blankOut(results, c.lane, w.spans, own)
+		w.blankOut(results, c.lane, w.spans)
 	}
 	if w.Has(op.Reverse) {
 		slices.Reverse(results)
 	}
-	c.next += len(results)
 }
 
 // placeOf returns where a step is among so many that have been read.

@@ -1,8 +1,8 @@
 // Package rolling is the traversal that moves a window along each lane of an array.
 //
 // Windows of one length go through a window.Roller, in strips of lanes. Windows by Times
-// that the lanes share go in strips too. The ends of segments that need care, and every other kind,
-// go a lane at a time through a window.Queue. A Carry holds those queues, or else the last inputs,
+// that the lanes share go in strips too. Long lanes that share no windows are each a job of their own.
+// The ends of pieces, and what is too short for those ways, go a lane at a time through a window.Queue. A Carry holds those queues, or else the last inputs,
 // from which short pieces go on a row at a time.
 package rolling
 
@@ -68,8 +68,12 @@ func (j *Job) Run() {
 	if j.looksBackAlone() { // no window has more than the lane
 		j.Length = min(j.Length, int64(j.steps.Len)+1)
 	}
+	if j.runsLanesAlone() {
+		j.runLanesAlone()
+		return
+	}
 	r := j.route()
-	hasStrips := r.stretches != nil || r.crowds != nil || r.turns != nil
+	hasStrips := r.stretches != nil || r.crowds != nil || r.edges != nil || r.turns != nil
 	j.detachInputs(!hasStrips)
 	j.plan() // an input may have moved
 	var spoilt *array.View
@@ -84,6 +88,9 @@ func (j *Job) Run() {
 	}
 	if r.crowds != nil {
 		j.runCrowds(r.crowds)
+	}
+	if r.edges != nil {
+		j.runEdges(r.edges)
 	}
 	if hasStrips {
 		j.addNaN(spoilt)

@@ -15,9 +15,11 @@ import (
 
 // A route divides the steps, which count in the order of travel, between the methods. The inside of a long
 // segment is a stretch, for a Roller. A crowd is short segments, which a Roller takes in turn, each whole.
-// Windows by Times slide from turn to turn. What is left is a passage, for a Queue.
+// Centered windows have an edge at each end of a stretch. Windows by Times slide from turn to turn.
+// What is left is a passage, for a Queue.
 type route struct {
 	stretches, crowds []stretch
+	edges             []edge
 	passages          []passage
 	turns             []turn
 	times             []int64 // for those, rising in the order of travel
@@ -34,7 +36,6 @@ type passage struct {
 	from, shownFrom, to int
 	age                 int64 // of the segment at from
 	resumes             bool  // from a Carry
-	closes              bool  // its last segment has no more steps
 }
 
 // shift is how far an output is from the end of its window.
@@ -54,15 +55,17 @@ func (j *Job) route() (r route) {
 	n, next := j.steps.Len, passage{resumes: j.Carry != nil}
 	age, isShared := int64(0), true
 	if j.Carry != nil && j.Length < int64(n) {
-		age, isShared = j.Carry.age()
+		age, isShared = j.Carry.lanes[0].age, j.Carry.isAlike(false)
 	}
 	suitsRoller := isShared && j.suitsRoller()
-	if suitsRoller && !j.sharesRestarts() {
+	switch {
+	case suitsRoller && !j.sharesRestarts():
 		return route{crowds: []stretch{{to: n}}}
+	case j.Ahead > 0:
+		return j.routeCentered()
 	}
-	endPassage := func(to int, closes bool) {
-		next.to, next.closes = to, closes
-		if next.from < to {
+	endPassage := func(to int) {
+		if next.to = to; next.from < to {
 			r.passages = append(r.passages, next)
 		}
 	}
@@ -71,20 +74,20 @@ func (j *Job) route() (r route) {
 		for end := range j.segmentEnds(0, 0, n) {
 			switch {
 			case end == start: // the lane restarts at its first step
-			case j.isCrowded(end - start):
-				endPassage(start, true)
+			case j.isCrowded(end-start) && age == 0 && (end < n || j.Carry == nil):
+				endPassage(start)
 				r.crowds = crowdedWith(r.crowds, start, end)
-				next.from, next.shownFrom, next.age = end, end, 0 // to copy a whole one would take most of the time of a short segment
+				next.from, next.shownFrom, next.age, next.resumes = end, end, 0, false // to copy a whole one would take most of the time of a short segment
 			default:
 				if s, isLong := j.stretchOf(start, end, age); isLong {
-					endPassage(s.from+max(0, j.shift()), false)
+					endPassage(s.from + j.shift())
 					r.stretches, next = append(r.stretches, s), j.passageAfter(s, start, end, age)
 				}
 			}
 			start, age = end, 0
 		}
 	}
-	endPassage(n, j.Carry == nil)
+	endPassage(n)
 	return r
 }
 
@@ -97,15 +100,11 @@ const (
 
 // isCrowded reports whether a segment of so many steps is best taken whole.
 func (j *Job) isCrowded(steps int) bool {
-	const centeredRuns = 32 // in fewer, the passages at either end of a stretch would take most of the time
-	if j.Ahead > 0 {
-		return steps < longestCrowded && steps/centeredRuns < j.length()
-	}
 	longest := longestCrowded
 	if j.lanes.Len >= narrowStrip {
 		longest /= narrowStrip
 	}
-	return j.Has(op.Restart|op.Exclusive) && j.looksBackAlone() && steps < longest
+	return j.Has(op.Restart|op.Exclusive) && steps < longest
 }
 
 // crowdedWith adds a segment to the last crowd, or begins another.
@@ -121,7 +120,7 @@ func crowdedWith(crowds []stretch, start, end int) []stretch {
 func (j *Job) stretchOf(start, end int, age int64) (s stretch, isLong bool) {
 	const fewestElements = 64 // repay setting a stretch up
 	run := j.length()
-	s = stretch{from: start, to: end - max(0, j.shift()), primes: age > 0 || j.Ahead > 0}
+	s = stretch{from: start, to: end - j.shift(), primes: age > 0}
 	if s.primes {
 		s.from += run + int((int64(run)-age%int64(run))%int64(run))
 	}
@@ -133,7 +132,7 @@ func (j *Job) stretchOf(start, end int, age int64) (s stretch, isLong bool) {
 }
 
 func (j *Job) passageAfter(s stretch, start, end int, age int64) passage {
-	if j.Ahead == 0 && (end < j.steps.Len || j.Carry == nil) {
+	if end < j.steps.Len || j.Carry == nil {
 		return passage{from: end, shownFrom: end}
 	}
 	run := j.length()
@@ -149,7 +148,7 @@ func (j *Job) sharesRestarts() bool {
 func (j *Job) suitsRoller() bool {
 	const shortestOwn = 16 // steps repay a call for a single lane
 	if !j.sharesRestarts() {
-		return j.looksBackAlone() && j.steps.Len >= shortestOwn || j.bundlesWholeLanes() && j.Carry == nil && !j.Has(op.Times)
+		return j.Carry == nil && !j.Has(op.Times) && (j.steps.Len >= shortestOwn || j.Ahead > 0 || j.bundlesWholeLanes())
 	}
 	return !j.Has(op.Times) && (j.Carry == nil || j.Length < int64(j.steps.Len))
 }

@@ -20,14 +20,12 @@ type pastTimes struct{ boundary, last int64 }
 // Resume the queues take the steps before the first turn, and those from the last on.
 func (j *Job) routeByTimes() (r route, isShared bool) {
 	const shortestPiece = 32 // steps repay looking for turns
-	if !j.Family.Slides() || !j.sharesRestarts() || j.Carry != nil && j.steps.Len < shortestPiece {
+	if !j.Family.Slides() || !j.sharesRestarts() || j.Carry != nil && (j.steps.Len < shortestPiece || !j.Carry.isAlike(true)) {
 		return r, false
 	}
 	var past *pastTimes
 	if j.Carry != nil {
-		if past, isShared = j.Carry.pastTimes(); !isShared {
-			return r, false
-		}
+		past = j.Carry.pastTimes()
 	}
 	r.times = j.rising(j.Times)
 	last, fewest := turn{}, max(mostRows, tile.Staged/j.durationsWidth())
