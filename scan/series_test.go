@@ -145,6 +145,11 @@ func TestAnEmptySkipChangesNoWeightedMean(t *testing.T) {
 // Such lanes are cut into chunks that start from guesses.
 // A level stretch, a spike, a NaN and a long gap each make some of those wrong.
 func TestALongWeightedStatisticHasTheBitsOfItsSteps(t *testing.T) {
+	t.Run("float64", testALongWeightedStatistic[float64])
+	t.Run("float32", testALongWeightedStatistic[float32])
+}
+
+func testALongWeightedStatistic[T float64 | float32](t *testing.T) {
 	const elements = 120_003
 	disturbances := []func(i int, x float64) float64{
 		func(_ int, x float64) float64 { return x },
@@ -155,14 +160,14 @@ func TestALongWeightedStatisticHasTheBitsOfItsSteps(t *testing.T) {
 	}
 	kit.Check(t, func(c kit.Case) {
 		disturb := kit.Pick(c, disturbances...)
-		data := kit.Tabulate([]int{elements}, func(i int) float64 { return disturb(i, c.Rand.NormFloat64()) }).Data
+		data := kit.Tabulate([]int{elements}, func(i int) T { return T(disturb(i, c.Rand.NormFloat64())) }).Data
 		a := mat.Must(mat.Must(mat.New(data, elements)).Reshape(-1, kit.Pick(c, 1, 1, 3)))
 		restarts := kit.Tabulate(a.Shape()[:1], func(int) bool { return c.OneIn(9000) })
 		options := slices.DeleteFunc([]scan.Option{
 			scan.Reverse(), scan.Exclusive(), scan.Recursive(), scan.IgnoreGaps(), scan.KeepGaps(),
 			scan.MinCount(kit.Pick(c, 5, 700)), scan.Restart(c.Mask(restarts)),
 		}, func(scan.Option) bool { return !c.OneIn(4) })
-		statistic, alpha := kit.Pick(c, scan.EWMean[float64], scan.EWStd[float64]), kit.Pick(c, 0.01, 0.1, 0.5, 1)
+		statistic, alpha := kit.Pick(c, scan.EWMean[T], scan.EWStd[T]), kit.Pick(c, 0.01, 0.1, 0.5, 1)
 		own, skipsNaN := slices.Clone(options), c.OneIn(2)
 		if skipsNaN {
 			own = append(own, scan.SkipNaN())
@@ -178,7 +183,7 @@ func TestALongWeightedStatisticHasTheBitsOfItsSteps(t *testing.T) {
 			gaps = mat.Must(mask.IsNaN(gaps, a))
 		}
 		want := mat.Must(statistic(a, a, 0, alpha, append(options, scan.Skip(gaps))...))
-		kit.Expect(c, kit.Plain[float64]{Shape: a.Shape(), Data: want.Data()}, got, err)
+		kit.Expect(c, kit.Plain[T]{Shape: a.Shape(), Data: want.Data()}, got, err)
 	})
 }
 

@@ -58,7 +58,7 @@ func adopt(op *Op, state, guess, end State, n int) bool {
 
 func guessWithOptions(t *Tile) {
 	from := 0
-	if warmUp := warmUpWeights(&t.Op); t.repaysGuessing(0, warmUp) {
+	if warmUp := warmUpWeights(&t.Op); t.canGuess(0, warmUp) {
 		from = t.guessChunks(0, int(warmUp))
 	}
 	t.acrossAll(from, t.Steps)
@@ -68,7 +68,7 @@ func guessWithOptions(t *Tile) {
 // It returns the step that it reaches.
 func (t *Tile) guessSteadily(steady *Family, from int, shares stepShares) int {
 	warmUp := forgetting / shares.entering
-	if !t.repaysGuessing(from, warmUp) {
+	if !t.canGuess(from, warmUp) {
 		return from
 	}
 	lane := *t
@@ -77,12 +77,15 @@ func (t *Tile) guessSteadily(steady *Family, from int, shares stepShares) int {
 	return lane.guessChunks(from, int(warmUp))
 }
 
-// repaysGuessing reports whether t is one lane that is long beside the warm-up, from a step on.
-func (t *Tile) repaysGuessing(from int, warmUp float64) bool {
+// canGuess reports whether t is one lane that is long beside the warm-up, from a step on.
+func (t *Tile) canGuess(from int, warmUp float64) bool {
 	src, dst := &t.Src[0], &t.Dst
 	isInPlace := mem.Address(src.Data)+uintptr(8*src.At) == mem.Address(dst.Data)+uintptr(8*dst.At)
-	return t.Lanes == 1 && t.Op.Stored == elem.Float64 && isa.IsX86() && !isInPlace && src.Row == dst.Row && float64(t.Steps-from) >= 6*warmUp
+	return t.Lanes == 1 && t.Op.Stored == elem.Float64 && !isInPlace && src.Row == dst.Row && RepaysGuessing(t.Steps-from, warmUp)
 }
+
+// RepaysGuessing reports whether a lone lane's tile of so many steps does, if it is of float64 and not in place.
+func RepaysGuessing(steps int, warmUp float64) bool { return isa.IsX86() && float64(steps) >= 6*warmUp }
 
 // guessChunks takes most of such a lane, and returns the step that it reaches.
 func (t *Tile) guessChunks(from, warmUp int) int {

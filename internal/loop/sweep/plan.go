@@ -90,6 +90,9 @@ func (p *plan) begin(op lanes.Op, o *Operands) (layouts [slots]*layout.Layout) {
 // finishPlan comes when the steps and the lanes are known.
 func (p *plan) finishPlan(policy loop.Policy) {
 	p.traversal = p.pickTraversal()
+	if p.guessesInVectors() {
+		p.op.Stored = elem.Float64
+	}
 	p.isPlain = p.marked && (!p.op.HasAssembly(p.traversal == across) || p.restartsIntegerRows())
 	p.isApart = p.traversal == across && p.takesLanesApart()
 	for slot := range initial {
@@ -104,6 +107,11 @@ func (p *plan) finishPlan(policy loop.Policy) {
 // its innermost loop, unless that would leave tiles of only a few elements.
 func (p *plan) pickLanes(nest layout.Nest) {
 	p.outer = nest.Extract(nest.Roomiest(p.steps.Len), &p.lanes)
+}
+
+// guessesInVectors reports whether a lone lane's chunks gain more than it costs to stage them as float64.
+func (p *plan) guessesInVectors() bool {
+	return p.op.Guessing != nil && p.lanes.Len == 1 && !p.marked && lanes.RepaysGuessing(min(p.length, guessedTile), p.op.Guessing.WarmUp(&p.op))
 }
 
 func (p *plan) isCostly() bool { return p.op.Cost() >= costlyOp }
