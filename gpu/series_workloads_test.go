@@ -117,7 +117,7 @@ func feedWorkloads(w workshop) {
 			return err
 		})
 	}
-	add("RollingMean", limit{83, 85}, gpu.RollingMean[float64])
+	add("RollingMean", limit{63, 24.5}, gpu.RollingMean[float64])
 	add("RollingMedian", limit{180, 100}, gpu.RollingMedian[float64])
 }
 

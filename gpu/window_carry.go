@@ -13,7 +13,7 @@ type carriedSeries struct {
 
 	// isTrimmed is false of the arrays of a feed, which have room to spare and keep what has left the window.
 	isTrimmed bool
-	// index has a feed's cuts, and its tree or heaps. Only the Carry that has it may append to the arrays.
+	// index has a feed's cuts, and its stacks or heaps. Only the Carry that has it may append to the arrays.
 	index *carriedState
 }
 

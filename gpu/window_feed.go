@@ -8,14 +8,16 @@ import (
 )
 
 // A feeding is a short piece that is appended to the series in place; window_feed.cu describes its fields.
-// When the room is used up, one piece goes the usual way, and trims the series.
+// When the room or the front of its stacks is used up, one piece goes the usual way, and trims the series.
 type feeding struct {
 	rolling
-	room                    int
-	latest                  view // of the cuts
-	entries, places, halves uint64
-	findings                uint64
-	sorted                  sortedLanes
+	room                       int
+	latest                     view // of the cuts
+	entries, places, halves    uint64
+	suffixes, beyond, prefixes uint64
+	chunkBits, chunks          int
+	findings, byTimes          uint64
+	sorted                     sortedLanes
 
 	// What open has allocated.
 	index        view
@@ -23,25 +25,27 @@ type feeding struct {
 	arrayStorage [seriesArrays]*storage
 }
 
-// The sizes of window_heaps.cuh's types.
-const heapEntryBytes, heapPlaceBytes, halvesBytes = 16, 4, 32
+// The sizes of window_heaps.cuh's types, and of window_series.cuh's Bounds.
+const heapEntryBytes, heapPlaceBytes, halvesBytes, boundsBytes = 16, 4, 32, 16
 
 // canBeFed reports whether the piece is short beside the window, and has a place to go.
 func (r *rolling) canBeFed() bool {
 	// An output of a feed moves about as much as so many inherited positions do on the usual way.
 	const fewestInherited, inheritedEach = 8, 24
-	// A thread takes all the steps of a lane through its heaps, and counts their places in 32 bits.
-	const mostHeapedSteps, mostHeaped = 16, 1 << 28
+	// A thread takes all the steps of a lane, and a card takes so many elements the usual way while it waits for one.
+	const fewSteps, elementsInAStep = 16, 1 << 17
+	// Heaps count their places in 32 bits.
+	const mostHeaped = 1 << 28
 	steps := r.positions - r.inherited
-	if r.inherited < fewestInherited || steps > ceilDiv(r.inherited, inheritedEach) ||
-		r.statistic == op.Quantile && (steps > mostHeapedSteps || r.inherited > mostHeaped) {
+	if r.inherited < fewestInherited || steps > min(ceilDiv(r.inherited, inheritedEach), max(fewSteps, r.lanes*r.inherited/elementsInAStep)) ||
+		r.statistic == op.Quantile && r.inherited > mostHeaped {
 		return false
 	}
 	lacksMarks := r.Has(op.Restart) && r.past[seriesMarks].Address == 0
 	return r.last.isTrimmed || r.last.index != nil && r.positions <= r.past[seriesX].Shape[1] && !lacksMarks
 }
 
-// feed queues the piece. It reports false, with the series as it was, if the Times would move too much through heaps.
+// feed queues the piece. It reports false, with the series as it was, if a window by Times leaps.
 func (r *rolling) feed() (done bool) {
 	f := feeding{rolling: *r}
 	f.across = true
@@ -61,7 +65,7 @@ func (r *rolling) feed() (done bool) {
 	case f.statistic == op.Quantile:
 		f.moveHeaps()
 	default:
-		f.sumUp()
+		f.moveStacks()
 	}
 	if leaps || r.Err != nil {
 		r.last.dropIndex() // it may have part of the piece
@@ -95,7 +99,11 @@ func (f *feeding) layOutIndex(address uint64) (bytes int) {
 	if f.statistic == op.Quantile {
 		f.entries, f.places, f.halves = part(f.room*heapEntryBytes), part(f.room*heapPlaceBytes), part(halvesBytes)
 	} else {
-		f.tree = part(treeNodes(f.room) * f.lookUp(f.feeder("grow_")).StateBytes)
+		const shortestChunkBits = 6
+		front, summaryBytes := f.room/2, f.lookUp(f.feeder("stack_")).StateBytes
+		f.chunkBits = max(shortestChunkBits, log2(front)/2)
+		f.chunks = ceilDiv(front, 1<<f.chunkBits)
+		f.suffixes, f.beyond, f.prefixes = part(front*summaryBytes), part(f.chunks*summaryBytes), part(f.lookUp(f.feeder("feed_")).StateBytes)
 	}
 	return bytes
 }
@@ -122,18 +130,22 @@ func (f *feeding) params() params {
 	mostMoves := 64 + f.room/1024
 	p := newParams()
 	p.ints(f.room)
-	p.words(f.entries, f.places, f.halves, uint64(mostMoves), f.findings, f.sorted.keys.Address, f.sorted.positions.Address)
+	p.words(f.entries, f.places, f.halves, f.suffixes, f.beyond, f.prefixes)
+	p.ints(f.chunkBits, f.chunks, mostMoves)
+	p.words(f.findings, f.byTimes, f.sorted.keys.Address, f.sorted.positions.Address)
 	return p
 }
 
-// checkTimes fails if they fall, and reports whether a window leaps too far for heaps.
+// checkTimes finds the windows, fails if the times fall, and reports whether a window leaps too far for heaps or stacks.
 func (f *feeding) checkTimes() (leaps bool) {
 	var found [2]int64
 	findings := mem.Cast[byte](found[:])
 	f.findings = f.zeroedScratch(len(findings))
 	own := f.rolling
 	own.lanes = f.lanesWithCuts()
-	own.stride(kernel{"window_feed", "check_times"}, f.params(), 0, own.lanes*(f.positions-f.inherited))
+	windows := own.lanes * (f.positions - f.inherited)
+	f.byTimes = f.scratch(windows * boundsBytes)
+	own.stride(kernel{"window_feed", "check_times"}, f.params(), 0, windows)
 	f.read(findings, f.findings)
 	if found[0] != 0 {
 		f.descriptor.TimesDecrease(&f.Check)
@@ -141,9 +153,12 @@ func (f *feeding) checkTimes() (leaps bool) {
 	return found[1] != 0
 }
 
-func (f *feeding) sumUp() {
-	top := f.growTree(f.feeder("grow_"), f.params(), f.room)
-	f.stride(f.feeder("feed_"), f.params(), top, f.lanes*(f.positions-f.inherited))
+func (f *feeding) moveStacks() {
+	if f.indexed == 0 {
+		f.stride(f.feeder("stack_"), f.params(), 0, f.lanes*f.chunks)
+		f.stride(f.feeder("stack_"), f.params(), 1, f.lanes)
+	}
+	f.stride(f.feeder("feed_"), f.params(), 0, f.lanes)
 }
 
 func (f *feeding) moveHeaps() {

@@ -12,7 +12,7 @@ import (
 	"github.com/cumulus/cumulus/scan"
 )
 
-// These have the host's bits, one from a tree and the other from heaps.
+// These have the host's bits, one from stacks and the other from heaps.
 var fedWindows = map[string]seriesTwin[float64]{
 	"RollingMax":    withParameter(scan.RollingMax[float64], gpu.RollingMax[float64], "").exactly(),
 	"RollingMedian": withParameter(scan.RollingMedian[float64], gpu.RollingMedian[float64], "").exactly(),
@@ -139,8 +139,10 @@ func TestAFeedOutlivesAnyLaunchThatFails(t *testing.T) {
 func TestARowOfAFeedDoesNotCostItsWindow(t *testing.T) {
 	cudatest.NeedStandin(t)
 	cudatest.CountWork(t)
-	forCases(newRig(t), fedWindows, func(r *rig, twin seriesTwin[float64]) {
+	// Only the work of heaps may grow, with the logarithm.
+	for name, growth := range map[string]float64{"RollingMax": 1.1, "RollingMedian": 2} {
 		const lanes, rows = 32, 16
+		r, twin := newRig(t), fedWindows[name]
 		rowsOf := func(n int) cudatest.Counts {
 			a, carry := twinsOf[float64](r, normal(0, 1), dense, n+1+rows, lanes), scan.Resume(new(scan.Carry))
 			add := func(start, end int) {
@@ -155,8 +157,8 @@ func TestARowOfAFeedDoesNotCostItsWindow(t *testing.T) {
 				}
 			})
 		}
-		if short, long := rowsOf(32), rowsOf(1024); long.Instructions > 2*short.Instructions || long.Launches > 3*rows {
-			r.Errorf("a window of 32 takes %+v, and one of 1024 %+v", short, long)
+		if short, long := rowsOf(32), rowsOf(1024); float64(long.Instructions) > growth*float64(short.Instructions) || long.Launches > 2*rows {
+			r.Errorf("%s of 32 takes %+v, and of 1024 %+v", name, short, long)
 		}
-	})
+	}
 }

@@ -144,18 +144,6 @@ func (r *rolling) ahead() int { return int(min(r.Ahead, int64(r.positions))) }
 
 func (r *rolling) isCopied() bool { return r.series[seriesX].Address != 0 }
 
-// treeNodes bounds those over so many leaves: the levels have a quarter as many, a sixteenth, and so on.
-func treeNodes(leaves int) int { return leaves / 3 }
-
-// growTree builds the new nodes of the levels that ranges of the given length need, and returns the highest.
-func (r *rolling) growTree(k kernel, p params, longest int) (top int) {
-	top = log2(longest) / 2
-	for level := 1; level <= top; level++ {
-		r.stride(k, p, level, r.lanes*(r.positions>>(2*level)-r.indexed>>(2*level)))
-	}
-	return top
-}
-
 func (r *rolling) kernelName() string {
 	name := [...]string{
 		op.Total: "sum", op.Largest: "best", op.Smallest: "best", op.Average: "mean", op.Variance: "spread", op.Deviation: "spread",

@@ -47,7 +47,7 @@ struct Windows {
   int64* times;    // one for each position, or null
   Cuts cuts;
   int64 lanes, positions, inherited;
-  int64 indexed;   // the positions that a feed has cuts and nodes for already
+  int64 indexed;   // the positions that a feed has cuts for already
   int64 across;    // whether neighbouring lanes are neighbours in those arrays
 
   int64 length, ahead;

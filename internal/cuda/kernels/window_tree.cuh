@@ -8,11 +8,11 @@ constexpr int fanInBits = 2, fanIn = 1 << fanInBits;
 // A Node crosses the bus in packs.
 template <class Summary> struct alignas(packBytes) Node { Summary summary; };
 
-// A Level is the nodes of one height, after those of the lower ones. Level 0 is the leaves, which are summaries or else the copy's elements.
-template <class Summary, bool isOfElements = false> struct Level {
+// A Level is the nodes of one height, after those of the lower ones. Level 0 is the leaves.
+template <class Summary> struct Level {
   const Windows& p;
   const void* leaves = p.x;
-  int64 leafCount = p.positions;  // that there is room for
+  int64 leafCount = p.positions;
   int height = 0;
   int64 start = 0;
 
@@ -20,30 +20,24 @@ template <class Summary, bool isOfElements = false> struct Level {
   DEVICE void rise() { start += height > 0 ? p.lanes * count() : 0, height++; }
   DEVICE Summary& node(int64 lane, int64 i) const { return static_cast<Node<Summary>*>(p.tree)[start + p.index(lane, i, count())].summary; }
 
-  DEVICE Summary read(int64 lane, int64 i) const {
-    if (height > 0) return node(lane, i);
-    const int64 leaf = p.index(lane, i, leafCount);
-    if constexpr (isOfElements) return Summary::ofWords(p, p.x[leaf], Summary::isPaired ? p.y[leaf] : 0);
-    else return static_cast<const Summary*>(leaves)[leaf];
-  }
+  DEVICE Summary read(int64 lane, int64 i) const { return height > 0 ? node(lane, i) : static_cast<const Summary*>(leaves)[p.index(lane, i, leafCount)]; }
 };
 
-// build takes the leaves, and makes the nodes of one level that new positions complete.
-template <class Summary, bool isOfElements> DEVICE void build(Level<Summary, isOfElements> below) {
+// build takes the leaves, and makes the nodes of one level.
+template <class Summary> DEVICE void build(Level<Summary> below) {
   TRAIT(stateBytes, int(sizeof(Node<Summary>)));
   const Windows& p = below.p;
   NO_UNROLL while (below.height < p.level - 1) below.rise();
   auto level = below;
   level.rise();
-  const int64 first = p.indexed >> fanInBits * level.height, end = p.positions >> fanInBits * level.height;
-  p.each(first, end - first, [&](int64 lane, int64 i) {
+  p.each(0, level.count(), [&](int64 lane, int64 i) {
     Summary s = below.read(lane, fanIn * i);
     NO_UNROLL for (int j = 1; j < fanIn; j++) s = s.plus(below.read(lane, fanIn * i + j));
     level.node(lane, i) = s;
   });
 }
 
-template <class Summary, bool isOfElements> DEVICE Summary foldRange(Level<Summary, isOfElements> level, int64 lane, int64 first, int64 end) {
+template <class Summary> DEVICE Summary foldRange(Level<Summary> level, int64 lane, int64 first, int64 end) {
   const Windows& p = level.p;
   Summary left = Summary::none(p), right = left;
   NO_UNROLL for (; first < end; first >>= fanInBits, end >>= fanInBits, level.rise()) {
