@@ -44,7 +44,8 @@ func (c *call) fillGaps(s *scanning, out, src, times view) {
 	p.divisor(columns)
 	p.divisor(s.Steps(out.Shape))
 	p.words(present.Address, before.Address, after.Address, cuts.Address, earlierCuts.Address, uint64(present.Len()))
-	c.each(kernel{"interpolate", "survey"}.of(out.Kind), present.Len(), p)
+	survey := kernel{"interpolate", "survey"}.of(out.Kind)
+	c.start(survey, ceilDiv(present.Len(), max(1, c.lookUp(survey).Threads)), p)
 	c.scan(cumMax, plainScan(before, before, 0, op.Exclusive))
 	c.scan(cumMin, plainScan(after, after, 0, op.Exclusive|op.Reverse))
 	if s.Has(op.Restart) {

@@ -67,7 +67,7 @@ func narrowSeriesWorkloads(w workshop) {
 	add("PctChange", readTwice, func() (array, error) { return gpu.PctChange(dst, a, 0, 1) })
 	add("FillForward", elaborate, func() (array, error) { return gpu.FillForward(dst, gappy, 0) })
 	add("RollingMean/20", readTwice, func() (array, error) { return gpu.RollingMean(dst, a, 0, 20) })
-	add("Interpolate", limit{10, 2.4}, func() (array, error) { return gpu.Interpolate(dst, gappy, 0) })
+	add("Interpolate", readTwice, func() (array, error) { return gpu.Interpolate(dst, gappy, 0) })
 	add("EWMean", elaborate, func() (array, error) { return gpu.EWMean(dst, a, 0, 0.1) })
 	add("EWMean/gaps", limit{12, 1.1}, func() (array, error) { return gpu.EWMean(dst, gappy, 0, 0.1, scan.SkipNaN()) })
 	add("EWStd", elaborate, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1) })
