@@ -173,6 +173,33 @@ func TestTimesMayFallOnlyWhereEveryLaneRestarts(t *testing.T) {
 	}
 }
 
+// Short segments are searched as one series, unless the pauses between them would overflow.
+func TestEachUsersWindowsByTimesAreTheirOwn(t *testing.T) {
+	kit.Check(t, func(c kit.Case) {
+		rows, odds, unit := 1+c.Rand.IntN(6000), kit.Pick(c, 2, 10, 300), kit.Pick[int64](c, 1, 1<<20, math.MaxInt>>15)
+		duration, isExclusive := kit.Pick(c, 1, 7*int(unit), math.MaxInt>>9, math.MaxInt), c.OneIn(2)
+		times, starts, want := make([]int64, rows), make([]bool, rows), kit.Tabulate([]int{rows}, func(int) int64 { return 0 })
+		for i, start := 0, 0; i < rows; i++ {
+			if starts[i] = i == 0 || c.OneIn(odds); starts[i] {
+				times[i], start = unit*(c.Rand.Int64N(100)-50), i
+			} else {
+				times[i] = times[i-1] + unit*c.Rand.Int64N(4)
+			}
+			for _, earlier := range times[start : i+1] {
+				if age := times[i] - earlier; isExclusive && age > 0 && age <= int64(duration) || !isExclusive && age < int64(duration) {
+					want.Data[i]++
+				}
+			}
+		}
+		options := []scan.Option{scan.Times(mat.Vector(times)), scan.Restart(mat.Must(mask.New(starts, rows)))}
+		if isExclusive {
+			options = append(options, scan.Exclusive())
+		}
+		got, err := scan.RollingSum(nil, mat.Must(mat.Full[int64](1, rows)), 0, duration, options...)
+		kit.Expect(c, want, got, err)
+	})
+}
+
 func TestTimesMayBeAColumnOfATable(t *testing.T) {
 	table := mat.Must(mat.New([]int64{0, 10, 1, 20, 5, 30, 6, 40}, 4, 2))
 	got, err := scan.RollingSum(nil, mat.Must(table.Pick(1, 1)), 0, 2, scan.Times(mat.Must(table.Pick(1, 0))))

@@ -1,14 +1,18 @@
 package host
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
+	"github.com/cumulus/cumulus/internal/kernel/logic"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/op"
+	"github.com/cumulus/cumulus/internal/tile"
 )
 
 // readTimes returns the argument of Times, if there is one, without gaps.
@@ -25,20 +29,32 @@ func readTimes[L array.Dense[int64]](c *layout.Check, d *op.Scan, s *scanning, l
 		*list = elementwise.Clone(list)
 	}
 	times := mem.Cast[int64](list.Data)[:list.Len()]
-	if s.src.Len() == 0 {
-		return list
-	}
-	i, direction := s.positionOf(0), s.positionOf(1)-s.positionOf(0)
-	if last == nil && slices.IsSorted(times) {
-		return list
-	}
-	for ; i >= 0 && i < len(times) && c.Err == nil; i += direction {
-		if last != nil && times[i] != *last && (times[i] < *last) != (direction < 0) && !s.allRestartAt(c, i) {
-			d.TimesDecrease(c)
-		}
-		last = &times[i]
+	if s.src.Len() > 0 && !s.restartsWhereTimesFall(times, last) {
+		d.TimesDecrease(c)
 	}
 	return list
+}
+
+func (s *scanning) restartsWhereTimesFall(times []int64, last *int64) bool {
+	allRestartAt, isReversed := s.restartTest(), s.Has(op.Reverse)
+	if first := s.positionOf(0); last != nil && times[first] != *last && (times[first] < *last) != isReversed && !allRestartAt(first) {
+		return false
+	}
+	later := int(kernel.BitOf(!isReversed)) // of two neighbours, in the order of travel
+	falls := make([]uint64, layout.CeilDiv(min(len(times)-1, tile.Staged), 64))
+	for from := 0; from < len(times)-1; from += tile.Staged {
+		n := min(len(times)-1-from, tile.Staged)
+		clear(falls)
+		logic.Less.For(elem.Int64).Run(mem.Cast[byte](falls), mem.Cast[byte](times[from+1:]), mem.Cast[byte](times[from:]), nil, n)
+		for i, word := range falls {
+			for ; word != 0; word &= word - 1 {
+				if !allRestartAt(from + 64*i + bits.TrailingZeros64(word) + later) {
+					return false
+				}
+			}
+		}
+	}
+	return true
 }
 
 // positionOf returns where on the axis a step is.
@@ -49,20 +65,23 @@ func (s *scanning) positionOf(step int) int {
 	return step
 }
 
-func (s *scanning) allRestartAt(c *layout.Check, position int) bool {
+// restartTest returns a function that reports whether every lane restarts at a position.
+func (s *scanning) restartTest() func(position int) bool {
 	if s.restart == nil {
-		return false
+		return func(int) bool { return false }
 	}
-	marks := *s.restart
-	if len(s.src.Shape) > 0 {
-		marks = marks.With(c.Slice(marks.Stretched(s.src.Shape), s.Axis, position, position+1))
-	}
-	for k := range marks.Len() {
-		if marks.Load(k).Same(elem.Int(0)) {
-			return false
+	words, stride := mem.Cast[uint64](s.restart.Data), s.restart.StrideAlong(s.Axis, max(1, len(s.src.Shape)))
+	lanes := layout.NestOf(nil, s.src.Shape, 1<<s.Axis, &s.restart.Layout).Merged()
+	lanes = slices.DeleteFunc(lanes, func(l layout.Loop) bool { return l.Stride[0] == 0 })
+	return func(position int) bool {
+		at := s.restart.At + position*stride
+		for k := 1; k < lanes.Len(); k++ {
+			if kernel.Bit(words, at+lanes.Move(layout.Offsets{}, k)[0]) == 0 {
+				return false
+			}
 		}
+		return kernel.Bit(words, at) != 0
 	}
-	return true
 }
 
 // timesApartFrom returns the elements of such a list, which dst does not overlap.

@@ -1,11 +1,13 @@
 package rolling
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/window"
 	"github.com/cumulus/cumulus/internal/layout"
+	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/op"
 )
 
@@ -50,11 +52,40 @@ func (j *Job) runDurations(times []int64, turns []turn) {
 // findSpans leaves in w.spans the window of the step before a turn, and then those from the turn to an end.
 func (w *worker) findSpans(times []int64, from turn, end int) {
 	step, last := from.step, w.windowBefore(times, from)
-	w.spans = append(w.spans[:0], last)
-	for next := range w.segmentEnds(0, step+1, end) {
+	w.spans, w.ends = append(w.spans[:0], last), slices.AppendSeq(w.ends[:0], w.segmentEnds(0, step+1, end))
+	const shortSegment = 64 // steps, on average, for which a search costs more to start than to join them does
+	if len(w.ends) > 1+(end-step)/shortSegment && w.joinSegments(times[last.Lo:end], last.Lo) {
+		w.spans = w.appendDurations(w.spans, w.joined, step-last.Lo, window.Span{Hi: last.Hi - last.Lo})
+		for i := range w.spans[1:] {
+			span := &w.spans[1+i]
+			span.Lo, span.Hi = span.Lo+last.Lo, span.Hi+last.Lo
+		}
+		return
+	}
+	for _, next := range w.ends {
 		w.spans = w.appendDurations(w.spans, times[:next], step, last)
 		step, last = next, window.Span{Lo: next, Hi: next}
 	}
+}
+
+// joinSegments leaves in w.joined some times, from a step on, with a pause that no window spans in the place of each of w.ends.
+// It reports whether they fit.
+func (w *worker) joinSegments(times []int64, first int) (fit bool) {
+	w.joined = slices.Grow(w.joined[:0], len(times))[:len(times)]
+	intervals, pause := mem.Cast[uint64](w.joined)[:len(times)], uint64(w.duration().Farthest)+1
+	intervals[0] = 0
+	for i := 1; i < len(times); i++ {
+		intervals[i] = uint64(times[i] - times[i-1])
+	}
+	for _, end := range w.ends[:len(w.ends)-1] {
+		intervals[end-first] = pause
+	}
+	var passed, overflows uint64
+	for i, interval := range intervals {
+		sum, carry := bits.Add64(passed, interval, 0)
+		intervals[i], passed, overflows = sum^1<<63, sum, overflows|carry
+	}
+	return overflows == 0
 }
 
 // appendRising appends times in the order of travel. Under Reverse it complements them, so that they rise.

@@ -155,7 +155,8 @@ type worker struct {
 	own       [lanesTogether]lane // for a job without a Carry
 	cursors   []cursor
 	spans     []window.Span
-	spansFrom *turn // where those begin, for windows by Times that the lanes share
+	spansFrom *turn   // where those begin, for windows by Times that the lanes share
+	joined    []int64 // the times of short segments, as one
 	results   mem.Buffer
 
 	strip            stripState

@@ -53,7 +53,7 @@ func (j *Job) routeByTimes() (r route, isShared bool) {
 	return r, true
 }
 
-// turns yields them all, once the window before each has nothing of the past, which may be nil.
+// turns yields them, once the window before each has nothing of the past, which may be nil. Of a short segment that ends, it yields only the start.
 func (j *Job) turns(times []int64, past *pastTimes) iter.Seq[turn] {
 	return func(yield func(turn) bool) {
 		start, d := 0, j.duration()
@@ -73,6 +73,9 @@ func (j *Job) turns(times []int64, past *pastTimes) iter.Seq[turn] {
 				}
 				if (past == nil || past.last < d.Oldest(earlier)) && !yield(turn{step, start}) {
 					return
+				}
+				if end-start < mostRows && end < len(times) {
+					break
 				}
 				// The boundary follows the last window, but is not before this one.
 				if d.IsExclusive && earlier >= d.Oldest(now) {
