@@ -164,7 +164,7 @@ func replaceKernel(f *file) {
 				u.assign(floor, u.pick(largest, kept, entering))
 				f.ADDQ(operand.I32(rowBytes), row)
 			})
-			f.ADDQ(operand.I32(rowBytes), row)
+			f.ADDQ(operand.I32(2*rowBytes), row) // past those of +Inf and of zeros
 		})
 		f.Store(changes, f.ReturnIndex(0))
 		f.leave()

@@ -15,7 +15,7 @@ import (
 // An inserter is the Roller for quantiles of short windows. It keeps each window sorted, with
 // +Inf for what is absent, and rewrites all of it at each step, which takes no branch.
 type inserter struct {
-	// sorted has, for each group of lanes, a row for each place in the window, and then one of +Inf.
+	// sorted has, for each group of lanes, a row for each place in the window, then one of +Inf, and one of zeros.
 	sorted   []float64
 	history  []float64 // a row for each step of a run, with NaN for what is absent
 	entering []float64
@@ -25,11 +25,10 @@ type inserter struct {
 	room     mem.Buffer
 }
 
-// A quantilePlace is two rows of a group, and how far the quantile lies from one to the other.
+// A quantilePlace is two rows of a group, and how far the quantile lies from one to the other. If there is none, that is NaN and the rows are the zeros.
 type quantilePlace struct {
 	below, above int
 	fraction     float64
-	exists       uint64 // all ones, unless the numbers are too few
 }
 
 // groupLanes fill a cache line.
@@ -40,17 +39,21 @@ var longestInserted = [isa.Levels]int{isa.Go: 8, isa.AVX2: 96, isa.AVX512: 128}
 
 func (r *inserter) Start(t *Tile, lanes int) int {
 	width := layout.RoundUp(lanes, groupLanes)
-	all := mem.Cast[float64](r.room.Take(8 * width * (2*t.Length + 2)))
+	all := mem.Cast[float64](r.room.Take(8 * width * (2*t.Length + 3)))
 	r.entering, r.history, r.sorted = all[:width], all[width:][:width*t.Length], all[width*(t.Length+1):]
 	move.Fill(all[:width*(t.Length+1)], math.NaN())
 	move.Fill(r.sorted, math.Inf(1))
+	zeros := (t.Length + 1) * groupLanes
+	for first := 0; first < width; first += groupLanes {
+		clear(r.sorted[startOf(first, t.Length)+zeros:][:groupLanes])
+	}
 	r.numbers, r.isEven = append(r.numbers[:0], make([]int64, width)...), true
 	r.places = sized(r.places, t.Length+1)
 	for n := range r.places {
-		r.places[n] = quantilePlace{}
+		r.places[n] = quantilePlace{zeros, zeros, math.NaN()}
 		if float64(n) >= max(1, t.Params.MinCount) {
 			below, above, fraction := sorting.Straddle(t.Params.Fraction, n)
-			r.places[n] = quantilePlace{below * groupLanes, above * groupLanes, fraction, math.MaxUint64}
+			r.places[n] = quantilePlace{below * groupLanes, above * groupLanes, fraction}
 		}
 	}
 	return 1
@@ -82,40 +85,51 @@ func (r *inserter) replace(t *Tile, leaving []float64, lanes int) {
 }
 
 func (r *inserter) results(t *Tile, dst []float64) {
-	first := 0
-	if p := r.places[r.numbers[0]]; r.isEven && p.exists != 0 && p.fraction == 0 {
-		for ; first+groupLanes <= len(dst); first += groupLanes {
-			row := [groupLanes]float64(r.sorted[first*(t.Length+1)+p.below:]) // which spares a call of memmove
-			*(*[groupLanes]float64)(dst[first:]) = row
+	first, place, rises := 0, &r.places[r.numbers[0]], 0.0
+	for ; r.isEven && first+groupLanes <= len(dst); first += groupLanes {
+		group, out := r.sorted[startOf(first, t.Length):], (*[groupLanes]float64)(dst[first:])
+		if place.fraction == 0 {
+			row := [groupLanes]float64(group[place.below:]) // which spares a call of memmove
+			*out = row
+			continue
 		}
+		rises += interpolateAlike(out, (*[groupLanes]float64)(group[place.below:]), (*[groupLanes]float64)(group[place.above:]), place.fraction)
 	}
-	if interpolate(mem.Cast[uint64](dst[first:]), r.sorted[first*(t.Length+1):], r.numbers[first:], r.places) {
-		return
+	for ; first < len(dst); first += groupLanes {
+		rises += interpolate(dst[first:min(len(dst), first+groupLanes)], r.sorted[startOf(first, t.Length):], r.numbers[first:], r.places)
 	}
-	for lane := first; lane < len(dst); lane++ {
-		if p, window := &r.places[r.numbers[lane]], r.sorted[startOf(lane, t.Length):]; p.exists != 0 {
+	for lane := 0; math.IsNaN(rises-rises) && lane < len(dst); lane++ {
+		p, window := &r.places[r.numbers[lane]], r.sorted[startOf(lane, t.Length):]
+		if dst[lane] = p.fraction; p.fraction >= 0 {
 			dst[lane] = sorting.Between(window[p.below], window[p.above], p.fraction)
 		}
 	}
 }
 
 // startOf returns where the sorted windows of a length have a lane's least element.
-func startOf(lane, length int) int { return lane&^(groupLanes-1)*length + lane }
+func startOf(lane, length int) int { return lane&^(groupLanes-1)*(length+1) + lane }
 
-// interpolate reports whether the quantiles that exist came out finite, and so right.
-// A lane's numbers cannot be foreseen, so it takes no branch on them.
+// interpolate takes one group, with no branch on its numbers, which cannot be foreseen.
+// It returns the sum of the lines' rises. The results are right if that is finite.
 //
 //go:noinline
-func interpolate(dst []uint64, sorted []float64, numbers []int64, places []quantilePlace) (areFinite bool) {
-	var flaws uint64
+func interpolate(dst, group []float64, numbers []int64, places []quantilePlace) (rises float64) {
 	for lane, n := range numbers[:len(dst)] {
-		p, start := &places[n], startOf(lane, len(places)-1)
-		a, b := sorted[start+p.below], sorted[start+p.above]
-		usual := a + float64(p.fraction*(b-a))
-		flaws |= math.Float64bits(usual-usual) & p.exists
-		dst[lane] = math.Float64bits(usual)&p.exists | math.Float64bits(math.NaN())&^p.exists
+		p := &places[n]
+		a := group[p.below+lane]
+		rise := group[p.above+lane] - a
+		dst[lane], rises = a+float64(p.fraction*rise), rises+rise
 	}
-	return flaws == 0
+	return rises
+}
+
+// interpolateAlike is interpolate for lanes with one place.
+func interpolateAlike(dst, below, above *[groupLanes]float64, fraction float64) (rises float64) {
+	for lane := range dst {
+		rise := above[lane] - below[lane]
+		dst[lane], rises = below[lane]+float64(fraction*rise), rises+rise
+	}
+	return rises
 }
 
 type replaceKernel func(sorted, history, entering []float64, numbers []int64, length int) (changes int)

@@ -88,7 +88,7 @@ loop4:
 
 done5:
 	ADDQ $+1, SI
-	ADDQ $+64, AX
+	ADDQ $+128, AX
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX
@@ -178,7 +178,7 @@ loop4:
 
 done5:
 	ADDQ $+1, SI
-	ADDQ $+64, AX
+	ADDQ $+128, AX
 	ADDQ $+8, CX
 	LEAQ 8(CX), SI
 	CMPQ SI, BX

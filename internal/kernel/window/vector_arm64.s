@@ -140,7 +140,7 @@ loop4:
 
 done5:
 	ADD  $1, R6, R6
-	ADD  $64, R0, R0
+	ADD  $128, R0, R0
 	ADD  $8, R1, R1
 	MOVD $8(R1), R6
 	CMP  R3, R6
