@@ -6,12 +6,14 @@ import (
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/lanes"
 	"github.com/cumulus/cumulus/internal/kernel/logic"
+	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/lag"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/loop/marks"
 	"github.com/cumulus/cumulus/internal/loop/sweep"
 	"github.com/cumulus/cumulus/internal/op"
+	"github.com/cumulus/cumulus/internal/parallel"
 )
 
 // Lag pairs each element with the one n steps earlier, by a kernel of the two or, if that is nil, by taking the earlier.
@@ -55,6 +57,10 @@ type lagging struct {
 func (l lagging) run(d *op.Scan) {
 	s := l.s
 	elementwise.Detach(&s.src, &s.dst)
+	if l.isSmallAndPlain() {
+		l.runSmall()
+		return
+	}
 	call := lag.Call[lagged]{Backend: l, ScanCall: &s.ScanCall, Shape: s.src.Shape, Dst: lagged{s.dst}, Src: lagged{s.src}}
 	call.IsFlat = s.src.IsFlat() && s.dst.IsFlat()
 	if s.restart != nil {
@@ -75,6 +81,27 @@ func (l lagging) run(d *op.Scan) {
 	past, _ := s.Carry().State().(*lag.History[lagged])
 	next, _ := call.Run(past)
 	d.Advance(s.src.Kind, s.src.Shape, &s.ScanCall, next)
+}
+
+// isSmallAndPlain reports whether the call is one run of a kernel, on one thread, and some blanks.
+func (l lagging) isSmallAndPlain() bool {
+	s, n := l.s, l.s.Distance()
+	return s.Options&^op.Blank == 0 && n > 0 && n <= int64(s.Steps(s.src.Shape)/2) && s.src.Len() > 0 && s.src.IsFlat() && s.dst.IsFlat() &&
+		s.dst.Kind != elem.Bit && (l.pair == nil || l.pair.Out == s.dst.Kind) && parallel.Workers(3*int64(s.dst.Kind.Size())*int64(s.dst.Len())) == 1
+}
+
+// runSmall spares such a call its views, which would take as long as several thousand elements.
+func (l lagging) runSmall() {
+	s, k := l.s, l.s.dst.Kind
+	n, step := s.dst.Len(), layout.StepLen(s.dst.Shape, s.Axis)
+	blanks, table := int(s.Distance())*step, s.Steps(s.dst.Shape)*step
+	if out := s.dst.Data[k.Bytes(blanks):k.Bytes(n)]; l.pair == nil {
+		copy(out, s.src.Data)
+	} else {
+		l.pair.Run(out, s.src.Data[k.Bytes(blanks):], s.src.Data, nil, n-blanks)
+	}
+	blank := array.Scalar(k, s.Blank(k))
+	move.Rect(k, kernel.Plane{Data: s.dst.Data, Row: table, Col: 1}, kernel.Plane{Data: blank.Data}, n/table, blanks)
 }
 
 func (l lagging) Slice(a lagged, start, end int) lagged {

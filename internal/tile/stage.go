@@ -96,6 +96,14 @@ func (s *Stage) Read(r Rect) []byte {
 		}
 		return s.heldData
 	}
+	if data == nil && s.turnsFewRowsOfBits(r) {
+		marks := s.recast.Take(s.want.Bytes(n))
+		s.gather(marks, r.T())
+		apart := r.T().Packed(Recast(&s.gathered, s.want, s.have, marks, n))
+		s.held, s.heldData = r, marks
+		move.Rect(s.want, r.Packed(marks), apart.T(), r.Rows, r.Cols)
+		return marks
+	}
 	if data == nil {
 		data = s.gathered.Take(s.have.Bytes(n))
 		s.gather(data, r)
@@ -107,6 +115,12 @@ func (s *Stage) Read(r Rect) []byte {
 // recastsRows reports whether r has another kind than is wanted, in rows that are long enough to convert where they lie.
 func (s *Stage) recastsRows(r Rect) bool {
 	return s.have != s.want && r.Col == 1 && r.places == nil && s.bands == nil && s.have.Bytes(r.Cols) >= longRowBytes && s.have != elem.Bit && s.want != elem.Bit
+}
+
+// turnsFewRowsOfBits reports whether r's columns are such, and so are turned sooner as numbers than in squares of 64 bits.
+func (s *Stage) turnsFewRowsOfBits(r Rect) bool {
+	const mostColumns = 16
+	return s.have == elem.Bit && s.want != elem.Bit && r.Row == 1 && r.Col > 1 && r.Cols > 1 && r.Cols <= mostColumns && r.Rows >= 64 && r.places == nil
 }
 
 // row returns the storage from the start of one of r's rows on.
