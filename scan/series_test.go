@@ -364,27 +364,43 @@ func benchmarkSeries(b *testing.B, name string, f seriesFunc, steps int) {
 	})
 }
 
-// One long lane is scanned by segments, and beside a second one it is not.
-func TestALoneLaneRestartsAsOneOfTwoDoes(t *testing.T) {
-	type D = *mat.Dense[float64]
-	weighted := func(dst D, a mat.Matrix[float64], axis int, opts ...scan.Option) (D, error) {
+// Segments that all lanes share are scanned by kernels that read no mask. Two tables with a mark for each element are not.
+func TestSharedRestartsHaveTheBitsOfOwnOnes(t *testing.T) {
+	t.Run("float64", testSharedRestarts[float64])
+	t.Run("float32", testSharedRestarts[float32])
+}
+
+func testSharedRestarts[T float64 | float32](t *testing.T) {
+	type D = *mat.Dense[T]
+	weighted := func(dst D, a mat.Matrix[T], axis int, opts ...scan.Option) (D, error) {
 		return scan.EWStd(dst, a, axis, 0.2, opts...)
 	}
-	recur := func(dst D, a mat.Matrix[float64], axis int, opts ...scan.Option) (D, error) {
-		return scan.Recur(dst, mat.Vector([]float64{0.5}), a, axis, opts...)
+	recur := func(dst D, a mat.Matrix[T], axis int, opts ...scan.Option) (D, error) {
+		return scan.Recur(dst, mat.Vector([]T{0.5}), a, axis, opts...)
 	}
 	kit.Check(t, func(c kit.Case) {
-		f := kit.Pick(c, scan.CumSum[float64], scan.CumMax[float64], scan.CumMean[float64], scan.FillForward[float64], weighted, recur)
-		shape, odds := []int{1, 5000 + c.Rand.IntN(20_000)}, kit.Pick(c, 2, 30, 150, 2000, math.MaxInt)
-		quiet := c.Rand.IntN(2 * shape[1]) // from where a long segment may lie among the short
-		starts := kit.Tabulate(shape, func(k int) bool { return c.OneIn(odds) && (k < quiet || k > quiet+3000) })
+		all := []func(D, mat.Matrix[T], int, ...scan.Option) (D, error){scan.CumMean[T], weighted, scan.CumSum[T], scan.CumProd[T], scan.CumMax[T], scan.FillForward[T], recur}
+		which, lanes, axis := c.Rand.IntN(len(all)), kit.Pick(c, 1, 1, 2, 5, 70), c.Rand.IntN(2)
+		steps, odds := (5000+c.Rand.IntN(20_000))/lanes, kit.Pick(c, 2, 30, 150, 2000, math.MaxInt)
+		shapeOf := func(steps, lanes int) []int { return [][]int{{steps, lanes}, {lanes, steps}}[axis] }
+		quiet := c.Rand.IntN(2 * steps) // from where a long segment may lie among the short
+		starts := kit.Tabulate(shapeOf(steps, 1), func(k int) bool { return c.OneIn(odds) && (k < quiet || k > quiet+3000) })
+		shape := shapeOf(steps, lanes)
 		options := slices.DeleteFunc([]scan.Option{scan.Reverse(), scan.Exclusive(), scan.SkipNaN(), scan.Skip(c.Mask(c.Bools(shape)))},
 			func(scan.Option) bool { return c.OneIn(2) })
-		options = append(options, scan.Restart(c.Mask(starts)))
-		a := kit.Dense(c, kit.Values[float64](c, shape))
-		want := mat.Must(f(nil, mat.Must(mat.Concat(nil, 0, a, a)), 1, options...)).Data()[:shape[1]]
-		got, err := f(kit.Pick(c, nil, nil, a), a, 1, options...)
-		kit.Expect(c, kit.Plain[float64]{Shape: shape, Data: want}, got, err)
+		if takesFrom := which > 1; takesFrom && c.OneIn(4) {
+			options = append(options, scan.FromScalar(2))
+		}
+		a, resumes := kit.Dense(c, kit.Values[T](c, shape)), [2]scan.Option{}
+		if c.OneIn(3) {
+			resumes = [...]scan.Option{scan.Resume(new(scan.Carry)), scan.Resume(new(scan.Carry))}
+		}
+		own := c.Mask(kit.Tabulate(append([]int{2}, shape...), func(k int) bool { return starts.At(shape, k%a.Len()) }))
+		for range 2 { // the second goes on from the first
+			twice := mat.Must(all[which](nil, mat.Must(mat.Stack(nil, 0, a, a)), 1+axis, append(options, resumes[0], scan.Restart(own))...))
+			got, err := all[which](kit.Pick(c, nil, nil, a), a, axis, append(options, resumes[1], scan.Restart(c.Mask(starts)))...)
+			kit.Expect(c, kit.Plain[T]{Shape: shape, Data: twice.Data()[:a.Len()]}, got, err)
+		}
 	})
 }
 

@@ -126,9 +126,12 @@ func (l *Loop) runShared(own *Scratch, views *[slots]*array.View, b block) (isDo
 		return t.isDoubtful.Load()
 	}
 	for rectangle := range l.outer.Len() {
-		if at := l.outer.Move(layout.Offsets{}, rectangle); l.op.Reduces {
+		switch at := l.outer.Move(layout.Offsets{}, rectangle); {
+		case l.op.Reduces:
 			t.reduceInChunks(at)
-		} else {
+		case l.takesSegments:
+			t.shareSegments(at)
+		default:
 			t.scanInChunks(at)
 		}
 	}

@@ -13,15 +13,17 @@ import (
 // A plan is what a Loop decides when it is prepared. Only the part in threads.go
 // looks at the number of threads, and that changes no result.
 type plan struct {
-	op                 lanes.Op
-	reverse, exclusive bool
-	keepsGaps          bool
-	inPlace            bool // an input may be an output
-	marked             bool // the kernels read masks
-	fillsSkips         bool // an element that counts for nothing takes the place of a skipped one
-	isPlain            bool // those are the plain kernels, which read them as bits
-	isApart            bool // the kernels gather the lanes of the first input, and scatter those of dst
-	redoes             bool // only the lanes whose results are not finite are wanted
+	op                  lanes.Op
+	reverse, exclusive  bool
+	keepsGaps           bool
+	inPlace             bool // an input may be an output
+	sharesRestarts      bool // all lanes have the same
+	endsTilesAtRestarts bool // so that the kernels need not read them
+	fillsSkips          bool // an element that counts for nothing takes the place of a skipped one
+	marked              bool // the kernels read masks
+	isPlain             bool // those are the plain kernels, which read them as bits
+	isApart             bool // the kernels gather the lanes of the first input, and scatter those of dst
+	redoes              bool // only the lanes whose results are not finite are wanted
 
 	has, isDirect [slots]bool // a direct operand is used where it lies
 	hasBands      [slots]bool
@@ -36,12 +38,13 @@ type plan struct {
 
 	traversal           traversal
 	nonTemporal         bool
-	laneTile, stepTile  int // the size of a tile
-	laneTiles           int // in a rectangle
-	stripSteps          int // see lanes.Tile
-	leafSteps           int // see Scratch.total
-	warmUp              int // the steps before a chunk from which its state is guessed, or 0
-	workers, chunkSteps int // without chunks, threads take whole lanes
+	laneTile, stepTile  int  // the size of a tile
+	laneTiles           int  // in a rectangle
+	stripSteps          int  // see lanes.Tile
+	leafSteps           int  // see Scratch.total
+	warmUp              int  // the steps before a chunk from which its state is guessed, or 0
+	takesSegments       bool // a chunk is the segments that start in it
+	workers, chunkSteps int  // without chunks, threads take whole lanes
 }
 
 // A traversal is the way that a kernel goes through a tile.
@@ -183,7 +186,7 @@ func (p *plan) liesEndToEnd() bool {
 	isPacked := func(slot int) bool { return p.steps.Stride[slot] == 1 && p.lanes.Stride[slot] == n }
 	hasOwnState := p.has[initial] || p.has[carried]
 	return n >= 2 && n <= lanes.ShortSteps && p.lanes.Len >= narrowestShare && isPacked(src) && isPacked(dst) &&
-		!p.op.Reduces && !p.marked && !p.inPlace && !hasOwnState && !p.keepsGaps
+		!p.op.Reduces && !p.marked && !p.has[restart] && !p.inPlace && !hasOwnState && !p.keepsGaps
 }
 
 // wanted returns the kind that the kernel takes an operand in.
@@ -193,7 +196,7 @@ func (p *plan) wanted(slot int) elem.Kind {
 		return p.op.Stored
 	case slot == index || slot == result && p.op.Reduces && p.op.Indexed:
 		return elem.Int64
-	case slot == skip && p.fillsSkips, p.isPlain && (slot == skip || slot == restart):
+	case slot == skip && p.fillsSkips, slot == restart && p.endsTilesAtRestarts, p.isPlain && (slot == skip || slot == restart):
 		return elem.Bit
 	}
 	return p.op.Running
@@ -204,6 +207,8 @@ func (p *plan) liesAsWanted(slot int) bool {
 	switch {
 	case p.kinds[slot] != p.wanted(slot) || p.hasBands[slot] || slot == dst && p.keepsGaps:
 		return false
+	case slot == restart && p.endsTilesAtRestarts:
+		return true
 	case p.traversal == across:
 		return p.lanes.Stride[slot] == 1 || p.isApart && (slot == src || slot == dst)
 	case p.traversal == along:

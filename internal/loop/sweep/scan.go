@@ -61,7 +61,6 @@ func (l *Loop) PrepareScan(op lanes.Op, course Course, p loop.Policy, o *Operand
 	layouts := l.begin(op, o)
 	l.reverse, l.exclusive, l.inPlace = course.Reverse, course.Exclusive, inPlace
 	l.keepsGaps = course.KeepGaps && (o.Skip != nil || op.SkipNaN)
-	l.marked = o.Restart != nil || o.Skip != nil && !l.fillsSkips
 	shape := o.Src[0].Shape
 	l.steps.Len = 1
 	if len(shape) > 0 {
@@ -69,6 +68,9 @@ func (l *Loop) PrepareScan(op lanes.Op, course Course, p loop.Policy, o *Operand
 	}
 	l.length, l.steps.Len = l.steps.Len, max(1, l.steps.Len)
 	l.pickLanes(layout.NestOf(l.outerRoom[:], shape, 1<<course.Axis, layouts[:]...).InStorageOrder(dst).Merged())
+	l.sharesRestarts = o.canTakeSegmentsUnmarked(&op, course.Axis)
+	l.endsTilesAtRestarts = l.sharesRestarts && (o.Skip == nil || l.fillsSkips) && l.repaysEndingTilesAt(o.Restart)
+	l.marked = o.Restart != nil && !l.endsTilesAtRestarts || o.Skip != nil && !l.fillsSkips
 	l.finishPlan(p)
 }
 

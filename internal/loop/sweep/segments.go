@@ -1,15 +1,11 @@
 package sweep
 
 import (
-	"math/bits"
-
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/lanes"
-	"github.com/cumulus/cumulus/internal/kernel/logic"
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop"
-	"github.com/cumulus/cumulus/internal/mem"
 	"github.com/cumulus/cumulus/internal/parallel"
 )
 
@@ -36,14 +32,9 @@ const (
 	fewestRows, mostRows        = 8, 64
 )
 
-// isSegmented reports whether o is such a scan. Positions and earlier states would need more
-// care, and a tree or a costly operation gives other bits in one lane than in many.
+// isSegmented reports whether o is such a scan. Earlier states would need more care.
 func (o *Operands) isSegmented(op *lanes.Op, axis int) bool {
-	if o.Restart == nil || o.Carry != nil || o.From != nil || op.Indexed || op.Split() == lanes.AtFixedPlaces {
-		return false
-	}
-	shape := o.Dst.Shape
-	return len(shape) > 0 && int64(shape[axis]) > parallel.Grain/256 && shape[axis] == o.Dst.Len() && o.Restart.StrideAlong(axis, len(shape)) == 1
+	return o.Carry == nil && o.From == nil && o.canTakeSegmentsUnmarked(op, axis) && o.Restart.Len() == o.Dst.Len() && int64(o.Dst.Len()) > parallel.Grain/256
 }
 
 func scanSegments(op lanes.Op, course Course, o *Operands, inPlace bool) {
@@ -79,7 +70,7 @@ func scanSegments(op lanes.Op, course Course, o *Operands, inPlace bool) {
 // scanRegion lays short segments side by side, as rows of one length.
 func (s *segmented) scanRegion(r region) {
 	n := r.hi - r.lo
-	mean := n / (1 + logic.Count(s.marks(), s.views[restart].At+r.lo, n))
+	mean := restartListOf(&s.views[restart]).meanSegment(r.lo, n)
 	rows := min(mostRows, n/max(shortestRow, segmentsInARow*mean)) &^ (fewestRows - 1)
 	switch {
 	case mean >= longSegment:
@@ -123,31 +114,20 @@ func (s *segmented) scanRows(r region, rows int, restarts bool, threads int) {
 	scanLanes(s.op, s.course, policy, &o, 0, s.inPlace)
 }
 
-func (s *segmented) marks() []uint64 { return mem.Cast[uint64](s.views[restart].Data) }
-
-// cutsFrom has a bit for each of n positions after the lane's first, which is set if a segment's storage starts there.
-func (s *segmented) cutsFrom(position, n int) uint64 {
-	return kernel.GetBits(s.marks(), s.views[restart].At+position-int(kernel.BitOf(s.course.Reverse)), n)
+// cuts marks each position after the lane's first at which a segment's storage starts.
+func (s *segmented) cuts() restartList {
+	list := restartListOf(&s.views[restart])
+	list.at -= int(kernel.BitOf(s.course.Reverse))
+	return list
 }
 
 // startOf returns where the segment of a position starts, or lo if that is later. The lane's end starts one too.
 func (s *segmented) startOf(position, lo int) int {
-	for position > lo && position < s.length {
-		n := min(64, position-lo)
-		if cuts := s.cutsFrom(position-n+1, n); cuts != 0 {
-			return position - n + bits.Len64(cuts)
-		}
-		position -= n
+	if position >= s.length {
+		return position
 	}
-	return max(position, lo)
+	return s.cuts().last(lo+1, position+1)
 }
 
 // endOf returns where it ends, or hi if that is sooner.
-func (s *segmented) endOf(position, hi int) int {
-	for position++; position < hi; position += 64 {
-		if cuts := s.cutsFrom(position, min(64, hi-position)); cuts != 0 {
-			return position + bits.TrailingZeros64(cuts)
-		}
-	}
-	return hi
-}
+func (s *segmented) endOf(position, hi int) int { return s.cuts().first(position+1, hi) }

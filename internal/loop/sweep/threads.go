@@ -25,6 +25,8 @@ func (p *plan) pickThreads(policy loop.Policy) {
 	switch {
 	case p.op.Reduces:
 		p.chunkSteps = p.reductionChunk(rectangles)
+	case p.sharesRestarts && !p.has[carried] && p.lacksLanes(rectangles):
+		p.chunkSteps, p.takesSegments = layout.CeilDiv(p.length, p.workers*loop.TasksPerWorker), true
 	case p.gainsFromGuessing(rectangles):
 		p.warmUp, p.chunkSteps = int(p.op.Guessing.WarmUp(&p.op)), layout.CeilDiv(p.length, p.workers)
 	default:
@@ -33,7 +35,7 @@ func (p *plan) pickThreads(policy loop.Policy) {
 	switch {
 	case p.chunkSteps == 0 && p.workers > 1:
 		p.narrowTiles(rectangles)
-	case p.chunkSteps > 0 && p.op.Split() == lanes.Nowhere && p.warmUp == 0:
+	case p.chunkSteps > 0 && p.op.Split() == lanes.Nowhere && p.warmUp == 0 && !p.takesSegments:
 		p.workers = 2 // more would only wait for their turn
 	}
 	p.laneTiles = layout.CeilDiv(p.lanes.Len, p.laneTile)

@@ -157,6 +157,9 @@ func (s *Scratch) advance(at *layout.Offsets, from, to int, discard bool) {
 			}
 		}
 		t.Steps, t.Position = min(l.stepTile, to-from, l.steps.Len-step), s.position+int64(step)
+		if l.endsTilesAtRestarts {
+			t.Steps = s.enterSegment(step, t.Steps)
+		}
 		if l.reverse {
 			t.Position, step = int64(l.steps.Len-1-step), l.steps.Len-step-t.Steps
 		}
