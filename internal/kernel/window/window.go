@@ -76,16 +76,24 @@ func (v *vectors) run(t *Tile, steps, lanes int) {
 	t.Suffixes = suffixes
 }
 
-// FillsVectors reports whether so many neighbouring lanes are quickest where they lie, though some may be done twice.
-func (f *Family) FillsVectors(lanes int) bool {
-	const lightParts = 2 // with more, a vector's idle lanes cost more than turning chunks does
+// lightParts are the most of a summary for which idle lanes of a vector cost less than turning chunks does.
+const lightParts = 2
+
+// FewestInVectors returns how many neighbouring lanes f's Roller needs to gain from vectors.
+func (f *Family) FewestInVectors() int {
 	switch {
 	case !f.TakesLanesApart():
-		return lanes >= groupLanes
+		return groupLanes
 	case f.parts <= lightParts:
-		return lanes >= narrowVector-1
+		return narrowVector / 2
 	}
-	return lanes >= narrowVector && lanes != narrowVector+1
+	return narrowVector
+}
+
+// FillsVectors reports whether so many neighbouring lanes are quicker where they lie than in chunks, though some may be done twice.
+func (f *Family) FillsVectors(lanes int) bool {
+	leavesHalfIdle := lanes == narrowVector/2 || lanes == narrowVector+1 && f.parts > lightParts
+	return lanes >= f.FewestInVectors() && !leavesHalfIdle
 }
 
 // conflicts reports whether a wide vector's lanes, so many elements apart, would have more lines in one set of the cache than it holds.

@@ -39,7 +39,11 @@ func lengthClass(steps int) int {
 
 // bundles reports whether segments go in bundles, since the lanes themselves cannot fill vectors.
 func (j *Job) bundles() bool {
-	return isa.Active != isa.Go && j.Restart != nil && (j.lanes.Len < narrowStrip || !j.sharesRestarts())
+	fewest := narrowStrip
+	if j.areNeighbours(&j.lanes) {
+		fewest = j.Family.FewestInVectors()
+	}
+	return isa.Active != isa.Go && j.Restart != nil && (j.lanes.Len < fewest || !j.sharesRestarts())
 }
 
 // bundlesWholeLanes reports whether they do, and no tile need end within a lane.
