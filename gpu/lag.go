@@ -1,8 +1,6 @@
 package gpu
 
 import (
-	"slices"
-
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/lag"
 	"github.com/cumulus/cumulus/internal/layout"
@@ -94,7 +92,7 @@ func (l lagging) run(b lagBackend) {
 	b.ready(&call)
 	if s.Has(op.Restart) {
 		restarts := laggedOf(s.operands[scanRestart])
-		restarts.Layout, call.Restart = restarts.Stretched(s.shape()), &restarts
+		restarts.Layout, call.Restart = restarts.StretchedAlong(s.shape(), s.Axis), &restarts
 	}
 	if next, dropped := call.Run(past); c.Err == nil && s.Has(op.Resume) {
 		s.advance(next)
@@ -148,15 +146,9 @@ func (l lagging) BlankMarked(dst, young lagged) {
 	l.c.apply(kernel{"move", "fill_marked"}.moving(dst.Kind), dst.view, young.term, scalar(dst.Kind, l.blank))
 }
 
-// Young doubles the trails, which begin as the restarts, until they are long enough, once for lanes that share them.
+// Young doubles the trails, which begin as the restarts, until they are long enough.
 func (l lagging) Young(trails lagged, n int64) lagged {
 	steps := l.s.Steps(trails.Shape)
-	trails.Shape = slices.Clone(trails.Shape)
-	for axis, stride := range trails.Strides {
-		if stride == 0 && axis != l.s.Axis {
-			trails.Shape[axis] = min(1, trails.Shape[axis])
-		}
-	}
 	for length, longest := 1, int(min(n, int64(steps))); length < longest; {
 		by, moved := min(length, longest-length), laggedOf(l.c.temporary(elem.Bit, trails.Shape))
 		from, to := 0, by

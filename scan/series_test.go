@@ -404,6 +404,19 @@ func testSharedRestarts[T float64 | float32](t *testing.T) {
 	})
 }
 
+// Few marks that the lanes share are blanked a step at a time.
+func TestLagsBlankTheSameStepsForSharedRestarts(t *testing.T) {
+	kit.Check(t, func(c kit.Case) {
+		shape, n := []int{1 + c.Rand.IntN(3), 1 + c.Rand.IntN(300), 1 + c.Rand.IntN(9)}, kit.Pick(c, -2, 1, 3)
+		starts := kit.Tabulate([]int{shape[1], 1}, func(int) bool { return c.OneIn(50) })
+		a, course := kit.Dense(c, kit.Values[int32](c, shape)), kit.Pick(c, scan.Option{}, scan.Reverse())
+		own := c.Mask(kit.Tabulate(shape, func(k int) bool { return starts.At(shape, k) }))
+		want := mat.Must(scan.Diff(nil, a, 1, n, course, scan.Blank(7), scan.Restart(own)))
+		got, err := scan.Diff(nil, a, 1, n, course, scan.Blank(7), scan.Restart(c.Mask(starts)))
+		kit.Expect(c, kit.Plain[int32]{Shape: shape, Data: want.Data()}, got, err)
+	})
+}
+
 // BenchmarkFeed has pieces of a few rows.
 func BenchmarkFeed(b *testing.B) {
 	const lanes, turns = 1000, 7

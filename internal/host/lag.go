@@ -65,7 +65,7 @@ func (l lagging) run(d *op.Scan) {
 	call.IsFlat = s.src.IsFlat() && s.dst.IsFlat()
 	if s.restart != nil {
 		elementwise.Detach(s.restart, &s.dst)
-		call.Restart = &lagged{s.restart.With(s.restart.Stretched(s.src.Shape), 0)}
+		call.Restart = &lagged{s.restart.With(s.restart.StretchedAlong(s.src.Shape, s.Axis), 0)}
 	}
 	if s.dst.Kind == elem.Bit {
 		call.Backend = markLagging{l}
@@ -125,8 +125,10 @@ func (l lagging) Pair(dst, a, earlier lagged) {
 func (l lagging) FillBlank(dst lagged) { elementwise.Fill(&dst.View, l.s.Blank(l.s.src.Kind)) }
 
 func (l lagging) BlankMarked(dst, young lagged) {
-	blank := array.Scalar(dst.Kind, l.s.Blank(l.s.src.Kind))
-	elementwise.Map(logic.Where(dst.Kind), &dst.View, &young.View, &blank, &dst.View)
+	if !marks.FillSteps(&dst.View, &young.View, l.s.Axis, l.s.Blank(dst.Kind)) {
+		blank := array.Scalar(dst.Kind, l.s.Blank(dst.Kind))
+		elementwise.Map(logic.Where(dst.Kind), &dst.View, &young.View, &blank, &dst.View)
+	}
 }
 
 func (l lagging) Young(restarts lagged, n int64) lagged {

@@ -88,7 +88,7 @@ type Call[A Array] struct {
 	Shape    []int
 	Dst, Src A  // which do not overlap
 	From     *A // may be nil
-	Restart  *A // likewise, and has that shape
+	Restart  *A // likewise; it has that rank and those steps, but lanes may share it
 	// IsFlat says that Dst and Src are row-major, and that Pair may write junk where it will come again.
 	IsFlat bool
 }

@@ -90,6 +90,18 @@ func fromEnd(shape []int, back int) int {
 	return shape[len(shape)-1-back]
 }
 
+// StretchedAlong is Stretched, but leaves length 1 where it would repeat on any other axis.
+func (l Layout) StretchedAlong(shape []int, axis int) Layout {
+	l = l.Stretched(shape)
+	l.Shape = slices.Clone(l.Shape)
+	for other, stride := range l.Strides {
+		if stride == 0 && other != axis {
+			l.Shape[other] = min(1, l.Shape[other])
+		}
+	}
+	return l
+}
+
 // StrideAlong returns l's stride on an axis of the array, of the given rank,
 // that l is broadcast to.
 func (l *Layout) StrideAlong(axis, rank int) int {

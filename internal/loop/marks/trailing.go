@@ -1,6 +1,8 @@
 package marks
 
 import (
+	"math/bits"
+
 	"github.com/cumulus/cumulus/internal/array"
 	"github.com/cumulus/cumulus/internal/elem"
 	"github.com/cumulus/cumulus/internal/kernel"
@@ -9,6 +11,7 @@ import (
 	"github.com/cumulus/cumulus/internal/layout"
 	"github.com/cumulus/cumulus/internal/loop/elementwise"
 	"github.com/cumulus/cumulus/internal/loop/sweep"
+	"github.com/cumulus/cumulus/internal/mem"
 )
 
 // Trailing returns a mask of the given shape, to which m broadcasts, with n steps
@@ -36,4 +39,30 @@ func Trailing(m *array.View, shape []int, course sweep.Course, n int64) array.Vi
 		length += by
 	}
 	return trails
+}
+
+// FillSteps sets the elements at the marked steps, if all lanes share those and they are so few that this beats a pass over dst.
+func FillSteps(dst, m *array.View, axis int, value elem.Number) (done bool) {
+	const elementsInACopy = 12 // that a pass takes in the time of a short one
+	if len(dst.Shape) == 0 || !dst.IsFlat() || m.Len() != dst.Shape[axis] || m.StrideAlong(axis, len(dst.Shape)) != 1 {
+		return false
+	}
+	words, steps, step := mem.Cast[uint64](m.Data), m.Len(), layout.StepLen(dst.Shape, axis)
+	if logic.Count(words, m.At, steps)*elementsInACopy > steps*step {
+		return false
+	}
+	var filled []byte // the first such step, which the others copy
+	for table := 0; table < dst.Len(); table += steps * step {
+		for first := 0; first < steps; first += 64 {
+			for word := kernel.GetBits(words, m.At+first, min(64, steps-first)); word != 0; word &= word - 1 {
+				at := table + (first+bits.TrailingZeros64(word))*step
+				if copy(dst.Data[dst.Kind.Bytes(at):], filled) == 0 {
+					own := dst.With(layout.RowMajor([]int{step}), at)
+					elementwise.Fill(&own, value)
+					filled = own.Data
+				}
+			}
+		}
+	}
+	return true
 }

@@ -129,7 +129,7 @@ func (p *plan) takesLanesApart() bool {
 	isRows := func(slot int) bool {
 		return p.steps.Stride[slot] == 1 && p.lanes.Stride[slot] == p.lanes.Stride[dst] && p.kinds[slot] == p.op.Stored && !p.hasBands[slot]
 	}
-	return p.op.TakesLanesApart() && !p.marked && !p.has[skip] && !p.keepsGaps && p.steps.Len >= shortLane && isRows(src) && isRows(dst)
+	return p.op.TakesLanesApart() && !p.marked && !p.has[skip] && !p.keepsGaps && p.lanes.Len >= fewLanes && p.steps.Len >= shortLane && isRows(src) && isRows(dst)
 }
 
 // hasStepsInner reports whether an operand's steps are closer together than its lanes.
@@ -146,8 +146,9 @@ func (p *plan) pickTraversal() traversal {
 	// The order of a tree is that of its kernel along a lane, and a costly operation needs full vectors.
 	needsPrefix := few && p.op.Split() == lanes.AtFixedPlaces && (costly || !p.op.Reduces)
 	isLongAndCostly := costly && p.steps.Len >= longCostlyLane && p.hasStepsInner(src) && !isa.IsNEON()
+	repaysTurning := costly && p.lanes.Len > 1 // though it leaves a vector part empty
 	switch {
-	case p.op.OnlyAcross && few && (p.lanes.Stride[src] != 1 || p.lanes.Stride[output] != 1):
+	case p.op.OnlyAcross && few && !repaysTurning && (p.lanes.Stride[src] != 1 || p.lanes.Stride[output] != 1):
 		return serial
 	case p.op.OnlyAcross:
 		return across
