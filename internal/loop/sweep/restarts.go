@@ -53,11 +53,14 @@ func (o *Operands) canTakeSegmentsUnmarked(op *lanes.Op, axis int) bool {
 		len(shape) > 0 && o.Restart.Len() == shape[axis] && o.Restart.StrideAlong(axis, len(shape)) == 1
 }
 
+// fewestInSegment is the elements, of all its lanes, from which one repays a tile of its own.
+const fewestInSegment = 160
+
 // repaysEndingTilesAt reports whether the segments of such restarts are long enough to be tiles, whose kernels then read no mask.
 func (p *plan) repaysEndingTilesAt(restarts *array.View) bool {
-	const fewestElements, fewestAcross, fewestAlong = 160, 4, 32
+	const fewestAcross, fewestAlong = 4, 32 // steps
 	steps := restartListOf(restarts).meanSegment(0, p.length)
-	return steps*p.lanes.Len >= fewestElements && (steps >= fewestAlong || steps >= fewestAcross && !p.hasStepsInner(src))
+	return steps*p.lanes.Len >= fewestInSegment && (steps >= fewestAlong || steps >= fewestAcross && !p.hasStepsInner(src))
 }
 
 // nextRestart returns the first from one step to another, or the latter. Both count in the order of travel.

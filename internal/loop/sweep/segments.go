@@ -25,7 +25,7 @@ type segmented struct {
 type region struct{ lo, hi int }
 
 const (
-	// longSegment is the mean length from which segments repay a call each.
+	// longSegment is the mean length from which segments are quicker one at a time, even where lanes gain much from vectors.
 	longSegment = 512
 	// A row has segmentsInARow or more, since the one at its end is scanned twice.
 	segmentsInARow, shortestRow = 16, 1024
@@ -72,27 +72,21 @@ func (s *segmented) scanRegion(r region) {
 	n := r.hi - r.lo
 	mean := restartListOf(&s.views[restart]).meanSegment(r.lo, n)
 	rows := min(mostRows, n/max(shortestRow, segmentsInARow*mean)) &^ (fewestRows - 1)
-	switch {
-	case mean >= longSegment:
-		for own := (region{r.lo, r.lo}); own.hi < r.hi; {
-			own = region{own.hi, s.endOf(own.hi, r.hi)}
-			s.scanRows(own, 1, false, 1)
-		}
-	case rows == 0 || s.inPlace:
+	if mean >= longSegment || mean >= fewestInSegment && !s.op.OnlyAcross || rows == 0 || s.inPlace {
 		s.scanRows(r, 1, true, 1)
-	default:
-		steps := (n/rows - 1) | 1 // an odd length spreads the rows over the sets of the cache
-		s.scanRows(region{r.lo, r.lo + rows*steps}, rows, true, 1)
-		rest := region{s.startOf(r.lo+rows*steps-1, r.lo), r.hi}
-		for cut, mended := r.lo+steps, r.lo; cut < rest.lo; cut += steps {
-			if own := (region{s.startOf(cut, mended), cut}); own.lo < cut {
-				own.hi = s.endOf(cut, r.hi)
-				s.scanRows(own, 1, false, 1)
-				mended = own.hi
-			}
-		}
-		s.scanRows(rest, 1, true, 1)
+		return
 	}
+	steps := (n/rows - 1) | 1 // an odd length spreads the rows over the sets of the cache
+	s.scanRows(region{r.lo, r.lo + rows*steps}, rows, true, 1)
+	rest := region{s.startOf(r.lo+rows*steps-1, r.lo), r.hi}
+	for cut, mended := r.lo+steps, r.lo; cut < rest.lo; cut += steps {
+		if own := (region{s.startOf(cut, mended), cut}); own.lo < cut {
+			own.hi = s.endOf(cut, r.hi)
+			s.scanRows(own, 1, false, 1)
+			mended = own.hi
+		}
+	}
+	s.scanRows(rest, 1, true, 1)
 }
 
 // scanRows takes some positions as so many lanes, with or without their restarts.
