@@ -64,6 +64,11 @@ DEVICE int kept(int value) {
   return value;
 }
 
+DEVICE double keptFloat(double value) {
+  asm volatile("" : "+d"(value));
+  return value;
+}
+
 // seldom keeps the compiler from turning a branch into selections, which would cost as much when it is not taken.
 DEVICE void seldom() { asm volatile(""); }
 

@@ -64,6 +64,7 @@ template <class Summary> struct Slider {
   DEVICE void output(int step, const Summary& window) const { leaving.set(step, window.result(p)); }
 
   template <bool isDense> DEVICE Summary total(const Run<Summary>& run) const {
+    if constexpr (hasOrigin<Summary>) return totalAboutOrigin<isDense>(p, run);
     Summary all = run.template at<isDense>(p, 0);
     UNROLL for (int j = 1; j < runSteps; j++) all = all.plus(run.template at<isDense>(p, j));
     return all;
@@ -130,6 +131,7 @@ template <class Summary> struct Slider {
   DEVICE void joinAboutOrigin(bool isDense, const S& core, const S& entered) {
     const S middle = s.blockRuns > 1 ? between(fold(leaving), core, entered) : core;
     if (isDense && __all_sync(wholeWarp, !middle.isCut)) return emitAboutOrigin<runSteps, true>(p, leaving, entering, middle.summary);
+    if (!isUsed || !tile.isTaken()) return;  // it has no origin, and would keep its warp waiting
     if (middle.isCut) leaving.marks.absent = ~0u;
     emitAboutOrigin<runSteps, false>(p, leaving, entering, middle.summary);
   }

@@ -4,6 +4,16 @@
 #include "slide_tile.cuh"
 #include "window_summaries.cuh"
 
+// totalAboutOrigin sums up a run about its first present element.
+template <bool isDense, class Summary> DEVICE Summary totalAboutOrigin(const Windows& p, Run<Summary> run) {
+  constexpr int steps = Stage<Summary>::runSteps;
+  const uint32 present = kept(int((isDense ? ~0u : ~run.marks.absent) & ((1 << steps) - 1)));
+  const int first = isDense ? 0 : __ffs(present | 1 << (steps - 1)) - 1;
+  auto total = Summary::of(p, isDense || present, run.x(first), run.y(first)).summary;
+  UNROLL for (int j = 1; j < steps; j++) total = total.with(isDense || present & 1 << j, run.x(j), run.y(j));
+  return {float64(isDense ? steps : __popc(present)), total};
+}
+
 // emitAboutOrigin writes n outputs in the place of the leaving elements. Each window has those after its own, common, and the entering ones up to it.
 template <int n, bool isDense, class Summary> DEVICE void emitAboutOrigin(const Windows& p, Run<Summary> leaving, Run<Summary> entering, Summary common) {
   constexpr uint32 group = (1 << n) - 1;

@@ -43,8 +43,7 @@ template <class S> struct OfFloats {
 
   DEVICE uint64 result(const Windows& p) const {
     // A value is quick, and safe for any count, so it is chosen without a branch.
-    float64 value = summary.value(p, count);
-    asm volatile("" : "+d"(value));
+    const float64 value = keptFloat(summary.value(p, count));
     return toBits(count < p.minCount ? float64(NAN) : value);
   }
 };
@@ -130,7 +129,10 @@ struct Side {
     return {originWith(later, count), sum + shifted, fma(shift, later.sum + shifted, squares + later.squares)};
   }
 
-  DEVICE float64 deviation(bool isPresent, float64 x) const { return isPresent ? x - origin : 0; }
+  DEVICE float64 deviation(bool isPresent, float64 x) const {
+    const float64 d = keptFloat(x - origin);
+    return isPresent ? d : 0;
+  }
   DEVICE Side emptied() const { return of(true, origin); }
   DEVICE Side with(bool isPresent, float64 x, float64 = 0) const {
     const float64 d = deviation(isPresent, x);
