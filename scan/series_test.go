@@ -444,15 +444,26 @@ func BenchmarkFeed(b *testing.B) {
 	}
 }
 
-// BenchmarkSegments has groups in one column, whose lengths are random about a mean.
+// BenchmarkSegments has groups of rows, whose lengths are random about a mean. The times of each group start anew.
 func BenchmarkSegments(b *testing.B) {
-	const steps = 100_000
-	a, dst, r := noise(steps), noise(steps), rand.New(rand.NewPCG(1, 2))
-	for _, mean := range []int{10, 200, math.MaxInt32} {
-		restart := scan.Restart(mat.Must(mask.New(kit.Tabulate([]int{steps}, func(int) bool { return r.IntN(mean) == 0 }).Data, steps)))
-		benchmarkEach(b, "CumSum/"+strconv.Itoa(mean), steps, func() { mat.Must(scan.CumSum(dst, a, 0, restart)) })
-		benchmarkEach(b, "EWMean/"+strconv.Itoa(mean), steps, func() { mat.Must(scan.EWMean(dst, a, 0, 0.1, restart)) })
-		benchmarkEach(b, "RollingMean/"+strconv.Itoa(mean), steps, func() { mat.Must(scan.RollingMean(dst, a, 0, 20, restart)) })
+	const elements = 100_000
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, columns := range []int{1, 4} {
+		rows := elements / columns
+		a, dst := mat.Must(noise(elements).Reshape(rows, columns)), mat.Must(noise(elements).Reshape(rows, columns))
+		intervals := mat.Must(mat.New(kit.Tabulate([]int{rows}, func(int) int64 { return r.Int64N(5) }).Data, rows, 1))
+		for _, mean := range []int{10, 200, math.MaxInt32} {
+			restart := scan.Restart(mat.Must(mask.New(kit.Tabulate([]int{rows}, func(int) bool { return r.IntN(mean) == 0 }).Data, rows, 1)))
+			times := scan.Times(mat.Must(scan.CumSum(nil, intervals, 0, restart)))
+			add := func(name string, call func()) {
+				benchmarkEach(b, fmt.Sprintf("%s/%d/columns=%d", name, mean, columns), elements, call)
+			}
+			add("CumSum", func() { mat.Must(scan.CumSum(dst, a, 0, restart)) })
+			add("EWMean", func() { mat.Must(scan.EWMean(dst, a, 0, 0.1, restart)) })
+			add("PctChange", func() { mat.Must(scan.PctChange(dst, a, 0, 1, restart)) })
+			add("RollingMean", func() { mat.Must(scan.RollingMean(dst, a, 0, 20, restart)) })
+			add("RollingSumByTimes", func() { mat.Must(scan.RollingSum(dst, a, 0, 40, restart, times)) })
+		}
 	}
 }
 
