@@ -45,7 +45,7 @@ func (c *call) fillGaps(s *scanning, out, src, times view) {
 	p.divisor(s.Steps(out.Shape))
 	p.words(present.Address, before.Address, after.Address, cuts.Address, earlierCuts.Address, uint64(present.Len()))
 	survey := kernel{"interpolate", "survey"}.of(out.Kind)
-	c.start(survey, ceilDiv(present.Len(), max(1, c.lookUp(survey).Threads)), p)
+	c.start(survey, c.blocksFor(survey, present.Len()), p)
 	c.scan(cumMax, plainScan(before, before, 0, op.Exclusive))
 	c.scan(cumMin, plainScan(after, after, 0, op.Exclusive|op.Reverse))
 	if s.Has(op.Restart) {

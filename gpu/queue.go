@@ -35,9 +35,14 @@ func (c *call) start(k kernel, blocks int, p params) {
 	c.driver(err)
 }
 
+// blocksFor returns how many of k's have so many threads.
+func (c *call) blocksFor(k kernel, threads int) int {
+	return ceilDiv(threads, max(1, c.lookUp(k).Threads))
+}
+
 // stridingBlocks returns how many to start of a kernel that strides over work for so many threads.
 func (c *call) stridingBlocks(k kernel, threads int) int {
-	return min(ceilDiv(threads, max(1, c.lookUp(k).Threads)), maxStridingBlocks)
+	return min(c.blocksFor(k, threads), maxStridingBlocks)
 }
 
 // setBytes queues the filling of device memory with one byte.

@@ -99,7 +99,8 @@ func (r *rolling) sumUpParts(parts sliding, longest int) (nodes rolling, top int
 	nodes = *r
 	nodes.series[seriesX], nodes.positions = view{Kind: elem.Int64, Address: parts.nodes}, 2*parts.blocks
 	// The levels have a quarter as many nodes, a sixteenth, and so on.
-	nodes.tree, top = r.scratch(r.lanes*(nodes.positions/3)*r.lookUp(build).StateBytes), log2(min(longest, nodes.positions))/2
+	nodes.tree = r.scratch(r.lanes * (nodes.positions / 3) * r.lookUp(build).StateBytes)
+	top = log2(min(longest, nodes.positions)) / 2
 	for level := 1; level <= top; level++ {
 		nodes.launch(build, level, r.lanes*(nodes.positions>>(2*level)))
 	}

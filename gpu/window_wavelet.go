@@ -69,7 +69,7 @@ func (m *waveletMatrix) queue(name string, row, places int) {
 	k, p := kernel{"window_wavelet", name}, newParams()
 	p.words(m.keys.Address, m.sorted.Address, m.ranks, m.moved, m.rows.Address)
 	p.ints(m.stretches(), m.laneStretches, m.steps, m.outputs, m.farthest, m.bits, row)
-	m.startWindows(k, p, 0, ceilDiv(m.stretches()*ceilDiv(places, shareSteps)*warpThreads, max(1, m.lookUp(k).Threads)))
+	m.startWindows(k, p, 0, m.blocksFor(k, m.stretches()*ceilDiv(places, shareSteps)*warpThreads))
 }
 
 // countMarks turns the count of each word of some rows into that of the words before it.

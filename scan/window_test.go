@@ -49,7 +49,7 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 	kit.Check(t, func(c kit.Case) {
 		f := kit.Pick(c, scan.RollingSum[float64], scan.RollingMean[float64], scan.RollingStd[float64], scan.RollingMax[float64],
 			scan.RollingMedian[float64], quantile(kit.Pick(c, 0, 0.3, 1)), withItsSize(scan.RollingCorr[float64]))
-		n, shape := kit.Pick(c, 1, 2, 7, 20, 65, 150), kit.Pick(c, []int{500 + c.Rand.IntN(4000), 2 + c.Rand.IntN(4)}, []int{1 + c.Rand.IntN(700), 9 + c.Rand.IntN(12)})
+		n, shape := kit.Pick(c, 1, 2, 7, 20, 65, 150), kit.Pick(c, []int{500 + c.Rand.IntN(5000), 2 + c.Rand.IntN(4)}, []int{1 + c.Rand.IntN(700), 9 + c.Rand.IntN(12)})
 		if c.OneIn(8) { // a segment may be longer than a tile
 			shape = kit.Pick(c, []int{20_000, 2}, []int{130, 200}, []int{300, 270}, []int{4500, 17})
 		}

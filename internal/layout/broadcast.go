@@ -102,6 +102,11 @@ func (l Layout) StretchedAlong(shape []int, axis int) Layout {
 	return l
 }
 
+// IsListAlong reports whether l, which broadcasts to shape, is just the steps of an axis, as neighbours.
+func (l *Layout) IsListAlong(shape []int, axis int) bool {
+	return len(shape) > 0 && l.Len() == shape[axis] && l.StrideAlong(axis, len(shape)) == 1
+}
+
 // StrideAlong returns l's stride on an axis of the array, of the given rank,
 // that l is broadcast to.
 func (l *Layout) StrideAlong(axis, rank int) int {

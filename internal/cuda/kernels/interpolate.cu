@@ -49,6 +49,10 @@ struct Chunk {
 
   DEVICE int64 offsetOf(const Interpolation& p, int64 position) const { return position * p.columns.value + column; }
 
+  // These return the position of the first and the last of some marks or, without any, another.
+  DEVICE int64 firstOf(uint32 marks, int64 otherwise) const { return marks ? first + (__ffs(marks) - 1) : otherwise; }
+  DEVICE int64 lastOf(uint32 marks, int64 otherwise) const { return marks ? first + (chunkSteps - 1 - __clz(marks)) : otherwise; }
+
   // cutsBetween counts the restarts that part two positions of the column.
   DEVICE int64 cutsBetween(const Interpolation& p, int64 from, int64 to) const {
     auto before = [&](int64 position) {
@@ -128,8 +132,8 @@ template <class T> struct Surveyor {
     const uint32 cuts = marksOf(p.restarts);
     if (p.restarts) p.earlierCuts[k] = __popc(p.cuts[k] = cuts);
     p.present[k] = present;
-    p.before[k] = present ? chunk.first + (chunkSteps - 1 - __clz(present)) : -1;
-    p.after[k] = present ? chunk.first + (__ffs(present) - 1) : p.positions;
+    p.before[k] = chunk.lastOf(present, -1);
+    p.after[k] = chunk.firstOf(present, p.positions);
 
     auto element = [&](int64 position) -> T& { return own[int(position - chunk.first)]; };
     NO_UNROLL for (uint32 ends = present & ~(present << 1) & (present - 1); ends; ends &= ends - 1) {
@@ -149,7 +153,7 @@ template <class T> DEVICE void fill(const Interpolation& p) {
     const Chunk chunk(p, k);
     const int64 end = lesser(chunk.first + chunkSteps, p.positions);
     const uint32 present = p.present[k];
-    const int64 first = present ? chunk.first + __ffs(present) - 1 : end, last = present ? chunk.first + (chunkSteps - 1 - __clz(present)) : end;
+    const int64 first = chunk.firstOf(present, end), last = chunk.lastOf(present, end);
     auto in = [&](auto* array) { return [&, array](int64 position) -> auto& { return array[chunk.offsetOf(p, position)]; }; };
     NO_UNROLL for (int sides = (first > chunk.first) + 2 * (last + 1 < end); sides; sides &= sides - 1) {
       const Gap gap = sides & 1 ? Gap{chunk.first, first, p.before[k], present ? first : p.after[k]} : Gap{last + 1, end, last, p.after[k]};

@@ -64,6 +64,7 @@ DEVICE int kept(int value) {
   return value;
 }
 
+// keptFloat also keeps the value from being worked out under a later branch.
 DEVICE double keptFloat(double value) {
   asm volatile("" : "+d"(value));
   return value;

@@ -1,7 +1,7 @@
 // A window as two stacks: a suffix of the one with which a feed opened, which is the front, and a prefix of what has come since.
 #pragma once
 
-#include "window_series.cuh"
+#include "window_words.cuh"
 
 // Rows hold values for every lane, as a row for each of their words, so that neighbouring threads fill their sectors.
 struct Rows {
@@ -76,5 +76,9 @@ template <class Summary> struct Stacks {
 
  private:
   DEVICE Summary at(Rows rows, int64 i) const { return rows.get<Summary>(p, lane, i); }
-  DEVICE Summary element(int64 i) const { return Summary::ofWords(p, p.x[p.index(lane, i)], Summary::isPaired ? p.y[p.index(lane, i)] : 0); }
+
+  DEVICE Summary element(int64 i) const {
+    const Reading reading(p, p.index(lane, i));
+    return Summary::ofWords(p, reading.x, reading.y);
+  }
 };

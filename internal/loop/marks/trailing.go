@@ -44,7 +44,7 @@ func Trailing(m *array.View, shape []int, course sweep.Course, n int64) array.Vi
 // FillSteps sets the elements at the marked steps, if all lanes share those and they are so few that this beats a pass over dst.
 func FillSteps(dst, m *array.View, axis int, value elem.Number) (done bool) {
 	const elementsInACopy = 12 // that a pass takes in the time of a short one
-	if len(dst.Shape) == 0 || !dst.IsFlat() || m.Len() != dst.Shape[axis] || m.StrideAlong(axis, len(dst.Shape)) != 1 {
+	if !dst.IsFlat() || !m.IsListAlong(dst.Shape, axis) {
 		return false
 	}
 	words, steps, step := mem.Cast[uint64](m.Data), m.Len(), layout.StepLen(dst.Shape, axis)

@@ -14,10 +14,8 @@ func (j *Job) runsLanesAlone() bool {
 		return false
 	case j.Ahead > 0: // a crowd never cuts a centered segment
 		return !j.sharesRestarts() && !j.bundlesWholeLanes() && j.steps.Len > longestCrowded
-	case j.Carry == nil:
-		return !j.sharesRestarts()
 	}
-	return !j.sharesRestarts() || !j.Carry.isAlike(j.Has(op.Times))
+	return !j.sharesRestarts() || j.Carry != nil && !j.Carry.isAlike(j.Has(op.Times))
 }
 
 func (j *Job) runLanesAlone() {

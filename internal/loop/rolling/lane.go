@@ -35,13 +35,11 @@ func (c *Carry) Clone() op.State {
 
 // isAlike reports whether the last segment has had as many steps in every lane or, by times, has last turned at the same time.
 func (c *Carry) isAlike(byTimes bool) bool {
-	first := &c.lanes[0]
-	return first.queue == nil || !slices.ContainsFunc(c.lanes, func(l lane) bool {
-		if byTimes {
-			return l.times[l.queue.Boundary()] != first.times[first.queue.Boundary()]
-		}
-		return l.age != first.age
-	})
+	if !byTimes {
+		return !slices.ContainsFunc(c.lanes, func(l lane) bool { return l.age != c.lanes[0].age })
+	}
+	past := c.pastTimes()
+	return past == nil || !slices.ContainsFunc(c.lanes, func(l lane) bool { return l.times[l.queue.Boundary()] != past.boundary })
 }
 
 // pastTimes returns those of the first lane, or nil before its first step.

@@ -94,9 +94,11 @@ func (w *worker) runPassage(s *strip, p passage) {
 func (w *worker) runSlab(s *strip, b *slab, isShown bool) {
 	areAlike := w.Restart == nil && w.Carry == nil // in their windows
 	out := w.rect(s, dst, b.from, b.steps).T()
-	results := w.results.Take(8 * b.steps * len(w.cursors))
+	var results []byte
 	if isShown {
 		results = w.stages[dst].Target(out)
+	} else {
+		results = w.results.Take(8 * b.steps * len(w.cursors))
 	}
 	for i := range w.cursors {
 		c := &w.cursors[i]

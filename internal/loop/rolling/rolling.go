@@ -2,8 +2,8 @@
 //
 // Windows of one length go through a window.Roller, in strips of lanes. Windows by Times
 // that the lanes share go in strips too. Long lanes that share no windows are each a job of their own.
-// The ends of pieces, and what is too short for those ways, go a lane at a time through a window.Queue. A Carry holds those queues, or else the last inputs,
-// from which short pieces go on a row at a time.
+// The ends of pieces, and what is too short for those ways, go a lane at a time through a window.Queue.
+// A Carry holds those queues, or else the last inputs, from which short pieces go on a row at a time.
 package rolling
 
 import (

@@ -48,9 +48,7 @@ func (r restartList) last(lo, hi int) int {
 // canTakeSegmentsUnmarked reports whether the lanes share their restarts, and a segment has the same bits without them.
 // Positions would need more care, and a tree or a costly operation gives other bits by the length of its lanes.
 func (o *Operands) canTakeSegmentsUnmarked(op *lanes.Op, axis int) bool {
-	shape := o.Src[0].Shape
-	return o.Restart != nil && !op.Indexed && op.Split() != lanes.AtFixedPlaces &&
-		len(shape) > 0 && o.Restart.Len() == shape[axis] && o.Restart.StrideAlong(axis, len(shape)) == 1
+	return o.Restart != nil && !op.Indexed && op.Split() != lanes.AtFixedPlaces && o.Restart.IsListAlong(o.Src[0].Shape, axis)
 }
 
 // fewestInSegment is the elements, of all its lanes, from which one repays a tile of its own.
