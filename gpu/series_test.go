@@ -609,6 +609,42 @@ func TestMeansOfHugeElementsEqualTheHosts(t *testing.T) {
 	}
 }
 
+// No sum of these levels is exact. They recur, so that a run may end as it begins and yet not be level.
+func TestAMeanIsExactWhereverItsElementsAreEqual(t *testing.T) {
+	r := newRig(t)
+	for _, n := range unlessShort([]int{5, 16, 17, 31, 32, 50, 200, 1500}, []int{17, 50}) {
+		for _, levels := range [][]float64{{0.1, 0.7, -1.1}, {0.1, 0.7, 0.9 * math.MaxFloat64, 0.7 * math.MaxFloat64, 0.1, math.NaN()}} {
+			steps := 1200 + 4*n
+			list, level := make([]float64, steps), levels[0]
+			for i := range list {
+				if r.IntN([]int{3, n}[i/(2*n+100)%2]) == 0 {
+					level = levels[r.IntN(len(levels))]
+				}
+				list[i] = level
+			}
+			a := uploaded(r, mat.Vector(list))
+			for _, options := range []string{"", "Skip", "Restart", "Skip Restart Exclusive"} {
+				o := seriesOptions{scanCase: scanCase{[]int{steps}, 0}, has: map[string]bool{}, skip: r.marks(2, steps), restart: r.marks(2*n, steps)}
+				o.times, o.shared = uploaded(r, mat.Must(mat.Arange[int64](steps))), []scan.Option{scan.MinCount(0)}
+				for _, name := range strings.Fields(options) {
+					o.has[name] = true
+				}
+				o.shared = o.pick(map[string]scan.Option{"Exclusive": scan.Exclusive()})
+				host, device := o.of(0, steps)
+				got, want := mat.Must(gpu.RollingMean(nil, a.device, 0, n, device...)), mat.Must(scan.RollingMean(nil, a.host, 0, n, host...))
+				wantWithin(r, fmt.Sprint(options, " of ", n), got, want, tolerance{ulps: float64(2 * n), scale: 1})
+				means := mat.Must(got.Download(nil)).Data()
+				least, most := mat.Must(scan.RollingMin(nil, a.host, 0, n, host...)).Data(), mat.Must(scan.RollingMax(nil, a.host, 0, n, host...)).Data()
+				for i, mean := range means {
+					if least[i] == most[i] && mean != least[i] {
+						t.Fatalf("%s of %d: output %d is %v, and its elements all %v", options, n, i, mean, least[i])
+					}
+				}
+			}
+		}
+	}
+}
+
 // The lengths lie on either side of the longest that a tile selects from, and the first lane takes two stretches of those past it.
 func TestQuantilesOfEveryLengthEqualTheHosts(t *testing.T) {
 	r := newRig(t)

@@ -13,7 +13,7 @@ import (
 
 // The series that are past the limit of their kind are held to what they take, here or by a limit of their own.
 var (
-	reachedFar      = limit{11.5, 3.1}
+	reachedFar      = limit{11.2, 3.1}
 	longNetwork     = limit{14, 2.1}
 	selected        = limit{42, 2.1}
 	selectedByTimes = limit{32.5, 2.1}
@@ -73,9 +73,9 @@ func narrowSeriesWorkloads(w workshop) {
 	add("EWStd", elaborate, func() (array, error) { return gpu.EWStd(dst, a, 0, 0.1) })
 	add("EWStd/gaps", limit{14.5, 1.1}, func() (array, error) { return gpu.EWStd(dst, gappy, 0, 0.1, scan.SkipNaN()) })
 	add("RollingStd/20", readTwice, func() (array, error) { return gpu.RollingStd(dst, a, 0, 20) })
-	add("RollingMean/100", limit{11, 2.1}, func() (array, error) { return gpu.RollingMean(dst, a, 0, 100) })
-	add("RollingMean/20/gaps", limit{12.5, 2.1}, func() (array, error) { return gpu.RollingMean(dst, gappy, 0, 20, scan.SkipNaN(), scan.MinCount(1)) })
-	add("RollingStd/5000/gaps", limit{28, 2.3}, func() (array, error) { return gpu.RollingStd(dst, gappy, 0, 5000, scan.SkipNaN(), scan.MinCount(1)) })
+	add("RollingMean/100", readTwice, func() (array, error) { return gpu.RollingMean(dst, a, 0, 100) })
+	add("RollingMean/20/gaps", limit{10.5, 2.1}, func() (array, error) { return gpu.RollingMean(dst, gappy, 0, 20, scan.SkipNaN(), scan.MinCount(1)) })
+	add("RollingStd/5000/gaps", limit{24.5, 2.3}, func() (array, error) { return gpu.RollingStd(dst, gappy, 0, 5000, scan.SkipNaN(), scan.MinCount(1)) })
 	add("RollingMedian/21", limit{14, 2.1}, func() (array, error) { return gpu.RollingMedian(dst, a, 0, 21) })
 }
 
@@ -102,14 +102,19 @@ func seriesVariants(w workshop) {
 		}
 	}
 	out, table, apart := mat.Must(dst.Reshape(-1, 200)), mat.Must(a.Reshape(-1, 200)), gpu.Restart(mat.Must(starts.Reshape(-1, 200)))
-	add("RollingMean/columns/Restart", limit{10.5, 2.1}, func() (array, error) { return gpu.RollingMean(out, table, 0, 20, apart) })
+	add("RollingMean/columns/Restart", readTwice, func() (array, error) { return gpu.RollingMean(out, table, 0, 20, apart) })
+	for _, n := range []int{3, 14, 100} {
+		add(fmt.Sprint("RollingStd/Restart/", n), readTwice, func() (array, error) { return gpu.RollingStd(dst, a, 0, n, restart) })
+	}
+	level := mat.Must(gpu.Full[float64](w.device, 0.1, w.elements))
+	add("RollingMean/100/level", readTwice, func() (array, error) { return gpu.RollingMean(dst, level, 0, 100) })
 	add("RollingMean/100/gaps", readTwice, func() (array, error) { return gpu.RollingMean(dst, gappy, 0, 100, scan.SkipNaN(), scan.MinCount(1)) })
 	add("RollingStd/100/gaps", readTwice, func() (array, error) { return gpu.RollingStd(dst, gappy, 0, 100, scan.SkipNaN(), scan.MinCount(1)) })
-	add("RollingMean/5000/gaps", limit{13.5, 2.1}, func() (array, error) { return gpu.RollingMean(dst, gappy, 0, 5000, scan.SkipNaN(), scan.MinCount(1)) })
-	add("RollingStd/5000", limit{11, 2.2}, func() (array, error) { return gpu.RollingStd(dst, a, 0, 5000) })
-	add("RollingStd/5000/Restart", limit{15, 2.2}, func() (array, error) { return gpu.RollingStd(dst, a, 0, 5000, restart) })
+	add("RollingMean/5000/gaps", limit{11, 2.1}, func() (array, error) { return gpu.RollingMean(dst, gappy, 0, 5000, scan.SkipNaN(), scan.MinCount(1)) })
+	add("RollingStd/5000", limit{10, 2.2}, func() (array, error) { return gpu.RollingStd(dst, a, 0, 5000) })
+	add("RollingStd/5000/Restart", limit{12, 2.2}, func() (array, error) { return gpu.RollingStd(dst, a, 0, 5000, restart) })
 	means, columns := mat.Must(dst.Reshape(-1, 40)), mat.Must(a.Reshape(-1, 40))
-	add("RollingMean/5000/columns", limit{12, 2.5}, func() (array, error) { return gpu.RollingMean(means, columns, 0, 5000) })
+	add("RollingMean/5000/columns", limit{10, 2.5}, func() (array, error) { return gpu.RollingMean(means, columns, 0, 5000) })
 }
 
 // feedWorkloads take a row at a time. A window's worth and one more use up the room, and so are one whole cycle.

@@ -9,6 +9,7 @@
 // Nothing is subtracted, so an element that has left leaves no trace. A core of less than a run
 // is folded on the spot. For longer ones, a first pass sums up each block's head and tail, and a
 // tree of those gives the rest.
+#include "slide_mean.cuh"
 #include "slide_origin.cuh"
 
 #include "window_tree.cuh"
@@ -18,11 +19,10 @@ namespace {
 template <class Summary> struct Slider {
   using S = Span<Summary>;
   static constexpr int runSteps = Stage<Summary>::runSteps;
-  static constexpr int groupSteps = 4;  // whose suffixes are in registers at once
 
   struct Shared {
     Stage<Summary> stages[2];  // the outputs take the place of the leaving elements, which are first
-    S boards[2][blockThreads];
+    Node<S> boards[2][blockThreads], nothing;
     Marks marks[blockThreads];
   };
 
@@ -38,49 +38,38 @@ template <class Summary> struct Slider {
   DEVICE Slider(const Sliding& sliding, Shared& memory) : s(sliding), p(sliding.windows), shared(memory), tile(sliding) {}
 
   DEVICE void slide() {
+    if (thread == 0) shared.nothing = {{Summary::none(p), true}};
     // It is a loop so that the PTX has the code of a load once.
     NO_UNROLL for (int leaves = !s.nodes; leaves >= 0; leaves--) {
       leaving.marks = entering.marks;
       entering.marks = tile.load(shared.stages[1 - leaves], tile.first + s.lead - leaves * s.length, int(s.usedRuns) + (leaves && s.ragged));
     }
-    const S core = s.nodes ? S::none(p) : coreOf();
-    leaving.marks.absent = leaving.marks.fromLastCut(int(lesser<int64>(s.length, runSteps)));
-
-    // Both forms give the same bits. A warp takes one of them whole.
-    const bool isDense = __all_sync(wholeWarp, !isUsed || (leaving.marks.absent | entering.marks.absent) == 0);
-    S entered = S::none(p);
-    if (s.blockRuns > 1 || s.nodes) entered = fold(entering);
+    const S entered = s.blockRuns > 1 || s.nodes ? fold(entering) : S::none(p);
     if (s.nodes) return summarize(entered);
-    if (s.length < runSteps) isDense ? slideShort<true>() : slideShort<false>();
-    else if constexpr (hasOrigin<Summary>) joinAboutOrigin(isDense, core, entered);
-    else joinParts(isDense, core, entered);
-    if (entering.marks.cuts) mendCuts();
+    s.length < runSteps ? slideShort<runSteps / 2>() : slideLong(entered);
     tile.store(shared.stages[0]);
   }
 
  private:
   DEVICE int64 block() const { return uint64(tile.number) * (uint32(s.usedRuns) / uint32(s.blockRuns)) + uint32(tile.run) / uint32(s.blockRuns); }
   DEVICE bool isInLane() const { return tile.isTaken() && block() < s.blocks; }
-  DEVICE void output(int step, const Summary& window) const { leaving.set(step, window.result(p)); }
 
   template <bool isDense> DEVICE Summary total(const Run<Summary>& run) const {
     if constexpr (hasOrigin<Summary>) return totalAboutOrigin<isDense>(p, run);
-    Summary all = run.template at<isDense>(p, 0);
-    UNROLL for (int j = 1; j < runSteps; j++) all = all.plus(run.template at<isDense>(p, j));
-    return all;
+    else if constexpr (isSame<Summary, Means>) return totalMean<isDense>(p, run);
+    else return plainTotal<isDense>(p, run);
+  }
+
+  template <int n> DEVICE void emit(Form form, const Group<Summary>& group) const {
+    if constexpr (hasOrigin<Summary>) inForm(form, [&](auto in) { emitAboutOrigin<n, in.value>(p, group); });
+    else if constexpr (isSame<Summary, Means>) emitMeans<n>(p, form, group);
+    else emitPlain<n>(p, form, group);
   }
 
   // fold sums up a run from its last cut on.
   DEVICE S fold(Run<Summary> run) const {
     run.marks.absent = run.marks.fromLastCut(runSteps);
     return {__all_sync(wholeWarp, !isUsed || run.marks.absent == 0) ? total<true>(run) : total<false>(run), run.marks.cuts != 0};
-  }
-
-  // extend returns total after some steps of a run.
-  template <bool isDense = false> DEVICE Summary extend(Summary total, Run<Summary> run, int from, int to) const {
-    const auto* end = run.words + to;
-    NO_UNROLL for (run = run.from(from); run.words < end; run = run.from(1)) total = total.plus(run.template at<isDense>(p, 0));
-    return total;
   }
 
   // coreOf returns the core to the last run of a block. Its ragged elements are in the next thread's run.
@@ -93,83 +82,42 @@ template <class Summary> struct Slider {
         const Marks marks = shared.marks[next];
         const Run<Summary> run(shared.stages[0], next, {marks.fromLastCut(ragged)});
         const bool isDense = !s.hasMarks && run.marks.absent << (32 - ragged) == 0;
-        core = {isDense ? extend<true>(core.summary, run, 0, ragged) : extend(core.summary, run, 0, ragged), marks.cuts << (32 - ragged) != 0};
+        core = {isDense ? run.template extend<true>(p, core.summary, 0, ragged) : run.extend(p, core.summary, 0, ragged), marks.cuts << (32 - ragged) != 0};
       }
       __syncthreads();
     }
     return s.cores && isUsed && after == 0 && isInLane() ? core.plus(static_cast<const S*>(s.cores)[p.index(tile.lane, block(), s.blocks)]) : core;
   }
 
-  // emit writes n outputs from a step on. Their windows have the leaving elements that follow
-  // them up to step + n, then suffix and rest, and the entering ones. It returns rest with all those.
-  template <int n, bool isDense> DEVICE Summary emit(int step, Summary suffix, Summary rest) const {
-    Summary suffixes[n];
-    UNROLL for (int j = n - 1; j >= 0; j--) suffixes[j] = j == n - 1 ? suffix : leaving.template at<isDense>(p, step + j + 1).plus(suffixes[j + 1]);
-    UNROLL for (int j = 0; j < n; j++) {
-      rest = rest.plus(entering.template at<isDense>(p, step + j));
-      output(step + j, suffixes[j].plus(rest));
-    }
-    return rest;
+  // slideLong takes the thread's outputs as one group.
+  DEVICE void slideLong(const S& entered) {
+    const S core = coreOf(), middle = s.blockRuns > 1 ? between(fold(leaving), core, entered) : core;
+    leaving.marks.absent = middle.isCut ? ~0u : leaving.marks.fromLastCut(runSteps);
+    const Form form = formOf(isUsed && (leaving.marks.absent | entering.marks.absent), isUsed && entering.marks.cuts);
+    // Another thread has no elements, and would keep its warp waiting in the ways for those.
+    if (isUsed && tile.isTaken()) emit<runSteps>(form, {leaving, entering, middle.summary});
   }
 
-  // slideShort takes windows that are shorter than a run, and so lie within the thread's two.
-  template <bool isDense> DEVICE void slideShort() const {
-    if (s.length < groupSteps) emitGroups<1, isDense>();
-    else emitGroups<groupSteps, isDense>();
-  }
-
-  template <int n, bool isDense> DEVICE void emitGroups() const {
+  // slideShort takes windows that are shorter than a run, and so lie within the thread's two, in the largest groups that they allow.
+  template <int n> DEVICE void slideShort() const {
     const int length = int(s.length);
+    if constexpr (n > 1) {
+      if (length < n) return slideShort<n / 2>();
+    }
+    const Marks both = {leaving.marks.absent | entering.marks.absent << length, leaving.marks.cuts | entering.marks.cuts << length};
+    const Form form = formOf(both.absent, both.cuts);
     NO_UNROLL for (int step = 0; step < runSteps; step += n) {
-      const Summary none = Summary::none(p), suffix = extend<isDense>(none, leaving, step + n, lesser(step + length, runSteps));
-      const int ownFirst = greater(runSteps, step + n) - length;
-      if constexpr (hasOrigin<Summary>) emitAboutOrigin<n, isDense>(p, leaving.from(step), entering.from(step), extend<isDense>(suffix, entering, ownFirst, step));
-      else emit<n, isDense>(step, suffix, extend<isDense>(none, entering, ownFirst, step));
+      const uint32 absent = both.fromLastCut(step + length);
+      const Run<Summary> left(leaving.words, {absent}), entered(entering.words, {absent >> length});
+      const Summary middle = form == dense ? middleOf<true>(left, entered, step, step + n) : middleOf<false>(left, entered, step, step + n);
+      emit<n>(form, {left.from(step), entering.from(step), middle});
     }
   }
 
-  DEVICE void joinAboutOrigin(bool isDense, const S& core, const S& entered) {
-    const S middle = s.blockRuns > 1 ? between(fold(leaving), core, entered) : core;
-    if (isDense && __all_sync(wholeWarp, !middle.isCut)) return emitAboutOrigin<runSteps, true>(p, leaving, entering, middle.summary);
-    if (!isUsed || !tile.isTaken()) return;  // it has no origin, and would keep its warp waiting
-    if (middle.isCut) leaving.marks.absent = ~0u;
-    emitAboutOrigin<runSteps, false>(p, leaving, entering, middle.summary);
-  }
-
-  DEVICE void joinParts(bool isDense, const S& core, const S& entered) {
-    // Suffix i is of the leaving elements from group i on.
-    Summary suffixes[runSteps / groupSteps + 1];
-    isDense ? findSuffixes<true>(suffixes) : findSuffixes<false>(suffixes);
-    const S middle = between({suffixes[0], leaving.marks.cuts != 0}, core, entered);
-    if (isDense && __all_sync(wholeWarp, !middle.isCut)) return emitRun<true>(suffixes, middle.summary);
-    if (middle.isCut) {
-      leaving.marks.absent = ~0u;
-      UNROLL for (Summary& suffix : suffixes) suffix = Summary::none(p);
-    }
-    emitRun<false>(suffixes, middle.summary);
-  }
-
-  template <bool isDense> DEVICE void findSuffixes(Summary* suffixes) const {
-    Summary suffix = leaving.template at<isDense>(p, runSteps - 1);
-    suffixes[runSteps / groupSteps] = Summary::none(p);
-    UNROLL for (int j = runSteps - 2; j >= 0; j--) {
-      suffix = leaving.template at<isDense>(p, j).plus(suffix);
-      if (j % groupSteps == 0) suffixes[j / groupSteps] = suffix;
-    }
-  }
-
-  template <bool isDense> DEVICE void emitRun(const Summary* suffixes, Summary rest) const {
-    UNROLL for (int step = 0; step < runSteps; step += groupSteps) rest = emit<groupSteps, isDense>(step, suffixes[step / groupSteps + 1], rest);
-  }
-
-  // mendCuts makes again the outputs whose windows begin at a cut in the entering run.
-  DEVICE void mendCuts() const {
-    Summary rest = Summary::none(p);
-    NO_UNROLL for (int j = __ffs(entering.marks.cuts) - 1, until = 0; j < runSteps; j++) {
-      if (entering.marks.cuts >> j & 1) seldom(), rest = Summary::none(p), until = j + int(lesser<int64>(s.length, runSteps));
-      rest = rest.plus(entering.at(p, j));
-      if (j < until) output(j, rest);
-    }
+  // middleOf returns what the short windows of some steps share. The leaving ones past their run are among the entering.
+  template <bool isDense> DEVICE Summary middleOf(Run<Summary> left, Run<Summary> entered, int first, int end) const {
+    const Summary start = left.template extend<isDense>(p, Summary::none(p), end, lesser(first + int(s.length), runSteps));
+    return entered.template extend<isDense>(p, start, runSteps - int(s.length), first);
   }
 
   // summarize takes the thread's run into its block's head, which is all but the tailRuns, or its tail.
@@ -177,9 +125,9 @@ template <class Summary> struct Slider {
     const int tail = int(s.tailRuns), inPart = after < tail ? tail - 1 - after : before, toEnd = after < tail ? after : after - tail;
     // The end of a part takes in ever larger groups of the runs before it. Each is posted once.
     NO_UNROLL for (int apart = 1; apart < int(s.blockRuns); apart *= 2) {
-      if ((toEnd & (2 * apart - 1)) == apart) shared.boards[0][thread] = span;
+      if ((toEnd & (2 * apart - 1)) == apart) shared.boards[0][thread] = {span};
       __syncthreads();
-      if (isUsed && (toEnd & (2 * apart - 1)) == 0 && apart <= inPart) span = shared.boards[0][thread - apart * tile.pitch].plus(span);
+      if (isUsed && (toEnd & (2 * apart - 1)) == 0 && apart <= inPart) span = joined(addressOf(-apart), span);
     }
     if (!isUsed || toEnd > 0 || !isInLane()) return;
     S* nodes = static_cast<S*>(s.nodes);
@@ -187,26 +135,34 @@ template <class Summary> struct Slider {
     if (tail == 0) nodes[p.index(tile.lane, 2 * block() + 1, 2 * s.blocks)] = S::none(p);
   }
 
-  // between takes the thread's two runs, and returns what lies between them: the block's
-  // later leaving runs, its core, and its earlier entering ones. It is two scans by doubling.
-  DEVICE S between(S leaving, S core, S entering) {
-    if (s.blockRuns == 1) return core;
+  // between takes the thread's two runs, and returns what lies between them: the block's later leaving runs, its core, and
+  // its earlier entering ones. In each round of Sklansky's scan half the runs grow, and the other half in its mirror image.
+  DEVICE S between(const S& left, const S& core, const S& entered) const {
     const int earlierRuns = isUsed ? before : 0, laterRuns = isUsed ? after : 0;
-    auto post = [&] {
+    const int later = kept(addressOf(0)), earlier = later + sizeof shared.boards[0], runBytes = kept(addressOf(1) - later);
+    if (earlierRuns > 0) at(later - runBytes) = left;
+    else at(earlier) = S::none(p);
+    if (laterRuns > 0) at(earlier + runBytes) = entered;
+    else at(later) = core;
+    NO_UNROLL for (int half = 1; half < int(s.blockRuns); half *= 2) {
       __syncthreads();
-      shared.boards[0][thread] = leaving, shared.boards[1][thread] = entering;
-      __syncthreads();
-    };
-    post();
-    leaving = core, entering = S::none(p);
-    if (laterRuns > 0) leaving = shared.boards[0][next];
-    if (earlierRuns > 0) entering = shared.boards[1][thread - tile.pitch];
-    NO_UNROLL for (int apart = 1; apart < int(s.blockRuns); apart *= 2) {
-      post();
-      if (apart <= laterRuns) leaving = leaving.plus(shared.boards[0][thread + apart * tile.pitch]);
-      if (apart < earlierRuns && !entering.isCut) entering = shared.boards[1][thread - apart * tile.pitch].plus(entering);
+      const int toUpperHalf = half - (earlierRuns & (2 * half - 1));
+      if (toUpperHalf > laterRuns) continue;
+      const bool isLower = toUpperHalf > 0;
+      const int own = isLower ? later : earlier, upper = own + toUpperHalf * runBytes;
+      at(own) = joined(isLower ? own : upper - runBytes, at(isLower ? upper : own));
     }
-    return leaving.plus(entering);
+    return joined(later, at(earlier));
+  }
+
+  // addressOf returns the place on the first board of the run that is so many after the thread's.
+  DEVICE int addressOf(int runs) const { return sharedAddress(shared.boards[0] + thread + runs * tile.pitch); }
+  static DEVICE S& at(int address) { return sharedAt<Node<S>>(address).summary; }
+
+  // joined puts a posted span before another. It chooses an address, which is quicker than to choose each word.
+  DEVICE S joined(int address, S later) const {
+    const S earlier = at(later.isCut ? sharedAddress(&shared.nothing) : address);
+    return {earlier.summary.plus(later.summary), earlier.isCut};
   }
 };
 

@@ -67,7 +67,8 @@ template <class Summary> struct Run {
   Word* words;
   Marks marks;
 
-  DEVICE Run(Stage<Summary>& stage, int thread, Marks marks) : words(stage.words[0] + thread * stage.pitch), marks(marks) {}
+  DEVICE Run(Word* words, Marks marks) : words(words), marks(marks) {}
+  DEVICE Run(Stage<Summary>& stage, int thread, Marks marks) : Run(stage.words[0] + thread * stage.pitch, marks) {}
 
   DEVICE Word x(int step) const { return words[step]; }
   DEVICE Word y(int step) const { return Summary::isPaired ? words[blockThreads * Stage<Summary>::pitch + step] : 0; }
@@ -75,7 +76,7 @@ template <class Summary> struct Run {
 
   DEVICE Run from(int step) const {
     Run rest = *this;
-    rest.words += step, rest.marks.absent >>= step;
+    rest.words += step, rest.marks.absent >>= step, rest.marks.cuts >>= step;
     return rest;
   }
 
@@ -83,6 +84,14 @@ template <class Summary> struct Run {
   template <bool isDense = false> DEVICE Summary at(const Windows& p, int step) const {
     return Summary::of(p, isDense || !(marks.absent & 1 << step), x(step), y(step));
   }
+
+  // extend returns total after some steps.
+  template <bool isDense = false> DEVICE Summary extend(const Windows& p, Summary total, int first, int end) const {
+    NO_UNROLL for (Run rest = from(first); rest.words < words + end; rest = rest.from(1)) total = total.plus(rest.at<isDense>(p, 0));
+    return total;
+  }
+
+  DEVICE uint32 present(int steps = Stage<Summary>::runSteps) const { return ~marks.absent & ((1 << steps) - 1); }
 };
 
 // A Tile is a thread's place in its block's tile.
@@ -191,17 +200,22 @@ template <class Summary> struct Tile {
   // turnsBelow counts the thread's turns that come before a step of the tile.
   DEVICE int turnsBelow(int step) const { return lesser(runSteps, greater(0, -((firstStep - step) >> hopBits))); }
 
-  // The address is kept from turn to turn, or else the compiler would hold a register for each.
+  // A lone lane hops by a constant, which costs no instruction. For others the address is
+  // kept from turn to turn, or else the compiler would hold a register for each.
   template <class F> DEVICE void eachSlot(Word* words, F visit) const {
     int address = sharedAddress(words) + firstSlot;
-    UNROLL for (int turn = 0; turn < runSteps; address = kept(address) + slotHops[turn++ & 1]) visit(turn, sharedAt<Word>(address));
+    if (s.laneBits == 0) {
+      UNROLL for (int turn = 0; turn < runSteps; turn++) visit(turn, (&sharedAt<Word>(address))[turn * blockThreads / runSteps * Stage<Summary>::pitch]);
+    } else {
+      UNROLL for (int turn = 0; turn < runSteps; address = kept(address) + slotHops[turn++ & 1]) visit(turn, sharedAt<Word>(address));
+    }
   }
 
   // eachTurn gives where the element of each turn in a range is. Only in a mask is the offset not 0.
   template <class T, class F> DEVICE void eachTurn(Range range, T*, const WindowPort& port, int64 position, F visit) const {
     const int64 offset = port.first + (position + firstStep) * port.step, hop = port.step << hopBits;
     const int from = turnsBelow(range.first), to = turnsBelow(range.end);
-    auto visitIf = [&](auto isWanted) {
+    auto visitIf = [&](int64 hop, auto isWanted) {
       int64 at = isSame<T, Bit> ? offset : int64(static_cast<T*>(port.data) + offset);
       UNROLL for (int turn = 0; turn < runSteps; turn++, at += hop * sizeof(T)) {
         if (!isWanted(turn)) continue;
@@ -210,15 +224,16 @@ template <class Summary> struct Tile {
       }
     };
     // Most tiles lack no more than their last run.
-    if (from == 0 && to >= runSteps - 2) visitIf([&](int turn) { return turn < runSteps - 2 || turn < to; });
-    else visitIf([&](int turn) { return (turn >= from) & (turn < to); });
+    auto isInMost = [&](int turn) { return turn < runSteps - 2 || turn < to; };
+    if (from > 0 || to < runSteps - 2) visitIf(hop, [&](int turn) { return (turn >= from) & (turn < to); });
+    else if (hop == blockThreads) visitIf(blockThreads, isInMost);
+    else visitIf(hop, isInMost);
   }
 
   // bitsOf returns the marks of a mask for a run from a position on.
   DEVICE uint32 bitsOf(WindowOperand operand, int64 position) const {
-    WindowPort port = {p.port[operand].data, origin[operand], p.port[operand].step};
-    if (p.x) port = {operand == windowRestart ? p.cuts.words : nullptr, 64 * lane * p.cuts.pitch, 1};
-    if (!port.data) return 0;
+    if (p.x ? operand != windowRestart || !p.cuts.words : !p.port[operand].data) return 0;
+    const WindowPort port = p.x ? WindowPort{p.cuts.words, 64 * lane * p.cuts.pitch, 1} : WindowPort{p.port[operand].data, origin[operand], p.port[operand].step};
     const Range range = within(position, p.positions, runSteps);
     if (range.first == range.end) return 0;
     return uint32(loadBits(port.data, port.first + (position + range.first) * port.step, port.step, range.end - range.first)) << range.first;

@@ -57,6 +57,11 @@ struct Total {
   DEVICE float64 value(const Windows& p, float64 n) const { return p.form ? (sum + 0) / n : sum + 0; }
 };
 
+DEVICE bool isFinite(float64 x) { return fabs(x) < INFINITY; }
+
+// No sum overflows without a huge term.
+DEVICE bool isHuge(float64 x) { return fabs(x) > 0x1p960 && isFinite(x); }
+
 // A BareMean is that of elements whose sum does not overflow. If it may have, the value is vacant.
 struct BareMean {
   float64 sum, least, most;
@@ -67,16 +72,14 @@ struct BareMean {
   }
 
   DEVICE BareMean plus(float64, BareMean later, float64) const { return {sum + later.sum, fmin(least, later.least), fmax(most, later.most)}; }
-  DEVICE bool isFinite() const { return fabs(sum) < INFINITY; }
 
   // within takes a mean that is a number.
   DEVICE float64 within(float64 mean) const { return fmin(most, fmax(least, mean)) + 0; }
 
   DEVICE float64 value(const Windows&, float64 n) const {
     // An infinite bound hides only elements whose overflow gives the same infinity.
-    auto isHuge = [](float64 x) { return fabs(x) > 0x1p960 && fabs(x) < INFINITY; };
     float64 mean = within(sum / n);
-    if (!isFinite()) seldom(), mean = isHuge(least) || isHuge(most) ? fromBits<float64>(vacant) : sum;
+    if (!isFinite(sum)) seldom(), mean = isHuge(least) || isHuge(most) ? fromBits<float64>(vacant) : sum;
     return mean;
   }
 };
@@ -96,7 +99,7 @@ struct Mean {
   DEVICE Mean plus(float64, Mean later, float64) const { return {bare.plus(0, later.bare, 0), reduced + later.reduced}; }
 
   DEVICE float64 value(const Windows&, float64 n) const {
-    if (bare.isFinite()) return bare.within(bare.sum / n);
+    if (isFinite(bare.sum)) return bare.within(bare.sum / n);
     return seldom(), isNaN(reduced) ? reduced : bare.within(reduced / (n * reduction));
   }
 };
