@@ -10,7 +10,7 @@ type level struct {
 }
 
 var (
-	avx2   = level{"AVX2", 32, 16, "SSE SSE2 CMOV MMX+ AVX AVX2 FMA3 F16C BMI2 POPCNT"}
+	avx2   = level{"AVX2", 32, 16, "SSE SSE2 CMOV MMX+ AVX AVX2 FMA3 F16C BMI BMI2 LZCNT POPCNT"}
 	avx512 = level{"AVX512", 64, 32, avx2.extensions + " AVX512F AVX512BW AVX512CD AVX512DQ AVX512VL"}
 	// The lowering to arm64 keeps two of NEON's 32 registers for operands in memory.
 	neon = level{name: "NEON", bytes: 16, registers: 30}

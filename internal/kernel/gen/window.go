@@ -82,6 +82,7 @@ func (w windowUnit) times(x value, high int) value {
 func windowKernels(f *file) {
 	replaceKernel(f)
 	spansKernel(f)
+	followKernel(f)
 	for _, op := range windowOps() {
 		op.kernels(f, op.strip, true)
 	}

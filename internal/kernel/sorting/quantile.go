@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/elem"
+	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/logic"
 )
 
@@ -78,10 +79,7 @@ func Straddle(q float64, n int) (below, above int, fraction float64) {
 	h := float64(q * float64(n-1))
 	below = int(h)
 	fraction = h - float64(below)
-	if fraction > 0 {
-		return below, below + 1, fraction
-	}
-	return below, below, 0
+	return below, below + int(kernel.BitOf(fraction > 0)), fraction // a branch would often be misjudged, as n changes
 }
 
 // Between returns the point a fraction f of the way from a to b. An infinite end

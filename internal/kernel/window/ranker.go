@@ -2,9 +2,10 @@ package window
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
+	"github.com/cumulus/cumulus/internal/isa"
+	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/kernel/sorting"
 )
@@ -15,14 +16,33 @@ type ranker struct {
 	transposer
 	sorter       sorting.Ranker[float64]
 	history      []float64 // each lane's last run
-	order, ranks []int64
-	window       rankSet
+	hasRun       bool
+	order, ranks []int64 // the second count from centre
+	numbers      []int   // before each element and the end, if any is NaN
+
+	// The NaNs of a window are its highest members. So many members are below the cursor, which need not be one itself.
+	window         rankSet
+	span           Span
+	cursor, passed int
+
+	// Each of a batch of quantiles is a fraction of the way from the member with the wanted number to the next, or NaN.
+	spans     [rankedBatch]Span
+	wanted    [rankedBatch]int
+	fractions [rankedBatch]float64
+	found     [rankedBatch][2]int // the ranks of those two
 }
 
+const (
+	// rankedRuns are sorted with the one before them. More would leave the members of a window far apart.
+	rankedRuns = 4
+	// A batch is first placed, then found and then read, since three short loops are quicker than one.
+	rankedBatch = 128
+)
+
 func (r *ranker) Start(t *Tile, lanes int) int {
-	r.history = sized(r.history, lanes*t.Length)
+	r.history, r.hasRun = sized(r.history, lanes*t.Length), false
 	move.Fill(r.history, math.NaN())
-	return 4 // of which one is sorted again for the next tile
+	return rankedRuns
 }
 
 func sized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
@@ -32,10 +52,15 @@ func (r *ranker) Run(t *Tile, steps, lanes int) {
 		history := r.history[lane*t.Length:][:t.Length]
 		copy(elements, history)
 		copy(history, elements[steps:])
-		if !t.Primes {
-			r.slide(results, elements, nil, 0, &t.Params)
+		for from := 0; from < steps && !t.Primes; from += rankedRuns * t.Length {
+			first, to := from, min(steps, from+rankedRuns*t.Length)
+			if from == 0 && !r.hasRun {
+				first = t.Length
+			}
+			r.roll(results[from:to], elements[first:t.Length+to], t.Length, &t.Params)
 		}
 	})
+	r.hasRun = true
 }
 
 // slideSpans is Rollers.Slide.
@@ -46,132 +71,152 @@ func (r *ranker) slideSpans(t *Tile, lanes int) {
 	})
 }
 
-// rank orders the elements, and gives a NaN the rank -1.
+// rank orders the elements, and empties the window.
 func (r *ranker) rank(elements []float64) {
-	r.order, r.ranks = sized(r.order, len(elements)), sized(r.ranks, len(elements))
+	r.order, r.ranks, r.numbers = sized(r.order, len(elements)), sized(r.ranks, len(elements)), r.numbers[:0]
 	r.sorter.Rank(r.order, elements)
 	for rank, position := range r.order {
-		r.ranks[position] = int64(rank)
+		r.ranks[position] = int64(centre + rank)
 	}
-	for last := len(r.order) - 1; last >= 0 && math.IsNaN(elements[r.order[last]]); last-- {
-		r.ranks[r.order[last]] = -1
+	if len(elements) > 0 && math.IsNaN(elements[r.order[len(elements)-1]]) {
+		r.numbers = sized(r.numbers, len(elements)+1)
+		count := 0
+		for i, x := range elements {
+			r.numbers[i], count = count, count+int(kernel.BitOf(!math.IsNaN(x)))
+		}
+		r.numbers[len(elements)] = count
 	}
+	r.window.empty(centre + len(elements))
+	r.span, r.cursor, r.passed = Span{}, centre, 0
 }
 
-// slide gives the results of some spans, for which the elements count from first.
-// Without spans, the windows have one length and end at the last elements.
-func (r *ranker) slide(results, elements []float64, spans []Span, first int, p *Params) {
+// roll gives the results of windows of one length, which end at the last elements and are cut at the first.
+func (r *ranker) roll(results, elements []float64, length int, p *Params) {
 	r.rank(elements)
-	window, ranks, length := &r.window, r.ranks, len(elements)-len(results)
-	window.empty(len(elements))
-	// So many members of the window are below the cursor, which need not be one itself.
-	n, cursor, below := 0, 0, 0
-	straddled, wanted, fraction := 0, 0, 0.0 // are worked out again only when n changes
-	lo, hi := 0, 0
-	for i := range results {
-		span := Span{i + 1, i + 1 + length}
-		if spans != nil {
-			span = Span{spans[i].Lo - first, spans[i].Hi - first}
+	follow, need := follow, nothing
+	if k := vectorFollow[isa.Active]; k != nil {
+		follow = k
+	}
+	for first := 0; first < len(results); first += rankedBatch {
+		n, end := min(rankedBatch, len(results)-first), len(elements)-len(results)+first+1
+		spanOf := func(i int) Span { return Span{max(0, end+i-length), end + i} }
+		if isLikeLast := first > 0 && end-rankedBatch >= length && len(r.numbers) == 0; !isLikeLast {
+			for i := range n {
+				r.spans[i] = spanOf(i)
+			}
+			need = r.place(n, p)
 		}
-		for ; hi < span.Hi; hi++ {
-			if rank := ranks[hi]; rank >= 0 {
-				window.toggle(int(rank))
-				n, below = n+1, below+int(uint64(rank-int64(cursor))>>63)
+		for i := 0; i < n && need != nothing; {
+			from := i
+			i = min(n, max(i, length-end)+1) // no element leaves before a window is whole
+			r.spans[i-1] = spanOf(i - 1)
+			r.walk(from, i)
+			if done := follow(r.window.words, r.found[i:n], r.wanted[i:], r.ranks[r.span.Hi:], r.ranks[r.span.Lo:], r.cursor, r.passed, need == pairs); done > 0 {
+				i += done
+				r.span, r.cursor, r.passed = spanOf(i-1), r.found[i-1][0], r.wanted[i-1]
 			}
 		}
-		for ; lo < span.Lo; lo++ {
-			if rank := ranks[lo]; rank >= 0 {
-				window.toggle(int(rank))
-				n, below = n-1, below-int(uint64(rank-int64(cursor))>>63)
-			}
+		r.read(results[first:][:n], elements, need)
+	}
+}
+
+// slide gives the results of some spans, for which the elements count from origin.
+func (r *ranker) slide(results, elements []float64, spans []Span, origin int, p *Params) {
+	r.rank(elements)
+	for first := 0; first < len(results); first += rankedBatch {
+		n := min(rankedBatch, len(results)-first)
+		for i, span := range spans[first:][:n] {
+			r.spans[i] = Span{span.Lo - origin, span.Hi - origin}
 		}
-		result := math.NaN()
-		if float64(n) >= p.MinCount {
-			if n != straddled {
-				straddled = n
-				wanted, _, fraction = sorting.Straddle(p.Fraction, n)
-			}
-			cursor, below = window.member(cursor, wanted-below), wanted
-			result = elements[r.order[cursor]] + 0 // the zeros are equal
-			if fraction > 0 {
-				result = sorting.Between(result, elements[r.order[window.atOrAfter(0, cursor+1)]]+0, fraction)
-			}
+		need := r.place(n, p)
+		if need != nothing {
+			r.walk(0, n)
 		}
-		results[i] = result
+		r.read(results[first:][:n], elements, need)
 	}
 }
 
-// A rankSet has a bit for each rank and, on each further level, one for each word below that is not zero.
-type rankSet struct {
-	levels [][]uint64
-	words  []uint64 // of them all, the lowest first
-}
+// A need is the most members that a quantile of a batch is made from.
+type need int
 
-func (s *rankSet) empty(ranks int) {
-	s.levels, s.words = s.levels[:0], sized(s.words, ranks/32+32)
-	clear(s.words)
-	for n, rest := ranks, s.words; len(s.levels) == 0 || n > 1; rest = rest[n+1:] {
-		n = n/64 + 1
-		s.levels = append(s.levels, rest[:n+1]) // member reads past the last
+const (
+	nothing need = iota
+	singles
+	pairs
+)
+
+// place sets what the first n of a batch's spans want.
+func (r *ranker) place(n int, p *Params) need {
+	numbers, q, fewest := r.numbers, p.Fraction, int(max(1, p.fewest()))
+	most, fractions := 0, 0.0
+	for i, span := range r.spans[:n] {
+		count := span.Hi - span.Lo
+		if len(numbers) > 0 {
+			count = numbers[span.Hi] - numbers[span.Lo]
+		}
+		wanted, _, fraction := sorting.Straddle(q, max(1, count))
+		if most, fractions = max(most, count), fractions+fraction; count < fewest {
+			fraction = math.NaN()
+		}
+		r.wanted[i], r.fractions[i] = wanted, fraction
 	}
-}
-
-// toggle seldom empties or starts a word, if the members are many.
-func (s *rankSet) toggle(i int) {
-	word, bit := &s.words[i>>6], uint64(1)<<(i&63)
-	*word ^= bit
-	if *word&^bit == 0 {
-		s.toggleAbove(i >> 6)
+	switch {
+	case most < fewest:
+		return nothing
+	case fractions == 0:
+		return singles
 	}
+	return pairs
 }
 
-func (s *rankSet) toggleAbove(i int) {
-	for _, level := range s.levels[1:] {
-		bit := uint64(1) << (i & 63)
-		i >>= 6
-		level[i] ^= bit
-		if level[i]&^bit != 0 {
-			return
+// walk finds some quantiles of a batch, whatever their spans.
+func (r *ranker) walk(from, to int) {
+	window, ranks, lo, hi, cursor, passed := &r.window, r.ranks, r.span.Lo, r.span.Hi, r.cursor, r.passed
+	for i := from; i < to; i++ {
+		for end := r.spans[i].Hi; hi < end; hi++ {
+			passed -= (int(ranks[hi]) - cursor) >> 63
+			window.toggle(int(ranks[hi]))
+		}
+		for end := r.spans[i].Lo; lo < end; lo++ {
+			passed += (int(ranks[lo]) - cursor) >> 63
+			window.toggle(int(ranks[lo]))
+		}
+		if lo == hi {
+			r.found[i] = [2]int{cursor, cursor}
+			continue
+		}
+		// Which way the cursor goes cannot be foreseen, nor whether a second member is needed, so the usual step takes no branch on those.
+		distance, word := r.wanted[i]-passed, around(window.words, cursor)
+		place := stepWithin(word, distance)
+		if next := placeAfter(word, place); uint(distance+1) <= 2 && isWithin(place|next) {
+			r.found[i], cursor = [2]int{cursor - centre + place, cursor - centre + next}, cursor-centre+place
+		} else {
+			cursor = window.member(cursor, distance)
+			r.found[i] = [2]int{cursor, window.member(cursor, int(kernel.BitOf(r.fractions[i] > 0)))}
+		}
+		passed = r.wanted[i]
+	}
+	r.span, r.cursor, r.passed = Span{lo, hi}, cursor, passed
+}
+
+// read gives the results of a batch.
+func (r *ranker) read(results, elements []float64, need need) {
+	if need == nothing {
+		move.Fill(results, math.NaN())
+		return
+	}
+	order := r.order
+	for i, found := range r.found[:len(results)] {
+		x, fraction := elements[order[found[0]-centre]]+0, r.fractions[i] // the zeros are equal
+		results[i] = x + fraction
+		if need == singles {
+			continue
+		}
+		y := elements[order[found[1]-centre]] + 0
+		if rise := y - x; rise-rise == 0 {
+			results[i] = x + float64(fraction*rise)
+		} else if fraction > 0 {
+			results[i] = sorting.Between(x, y, fraction)
 		}
 	}
-}
-
-// member returns the one that is so many members after the first from i on. There is one.
-func (s *rankSet) member(i, distance int) int {
-	// Which way the cursor goes cannot be foreseen, so its usual step takes no branch.
-	if from := uint(i - 32); i >= 32 && uint(distance+1) <= 2 {
-		words := s.words[from/64:][:2]
-		near := words[0]>>(from%64) | words[1]<<1<<(63-from%64)
-		lower, upper := uint32(near), uint32(near>>32)
-		upper &= upper - uint32(distance+1)/2
-		if lower != 0 && upper != 0 {
-			up, isDown := bits.TrailingZeros32(upper), distance>>1
-			return i + up + (bits.Len32(lower)-33-up)&isDown
-		}
-	}
-	for ; distance < 0; distance++ {
-		i = s.atOrBefore(0, i-1)
-	}
-	for i = s.atOrAfter(0, i); distance > 0; distance-- {
-		i = s.atOrAfter(0, i+1)
-	}
-	return i
-}
-
-// atOrAfter returns the first member of a level from i on. There is one.
-func (s *rankSet) atOrAfter(level, i int) int {
-	if rest := s.levels[level][i>>6] >> (i & 63); rest != 0 {
-		return i + bits.TrailingZeros64(rest)
-	}
-	word := s.atOrAfter(level+1, i>>6+1)
-	return word<<6 + bits.TrailingZeros64(s.levels[level][word])
-}
-
-// atOrBefore is atOrAfter the other way.
-func (s *rankSet) atOrBefore(level, i int) int {
-	if rest := s.levels[level][i>>6] << (63 - i&63); rest != 0 {
-		return i - bits.LeadingZeros64(rest)
-	}
-	word := s.atOrBefore(level+1, i>>6-1)
-	return word<<6 + 63 - bits.LeadingZeros64(s.levels[level][word])
 }

@@ -18,6 +18,11 @@ var vectorFindSpans = [isa.Levels]spansKernel{
 	isa.AVX512: findSpansAVX512,
 }
 
+var vectorFollow = [isa.Levels]followKernel{
+	isa.AVX2:   followAVX2,
+	isa.AVX512: followAVX2,
+}
+
 var vectorIntSum = vectors{
 	isa.AVX2:   windowIntSumAVX2,
 	isa.AVX512: windowIntSumAVX512,
@@ -234,6 +239,9 @@ func findSpansAVX2(spans []Span, times []int64, lo, hi int, farthest int64, isEx
 
 //go:noescape
 func findSpansAVX512(spans []Span, times []int64, lo, hi int, farthest int64, isExclusive bool) int
+
+//go:noescape
+func followAVX2(words []uint64, found [][2]int, wanted []int, entering, leaving []int64, cursor, passed int, findsAbove bool) int
 
 //go:noescape
 func windowIntSumAVX2(t *Tile, from, to, lane, end int)

@@ -785,6 +785,176 @@ DATA table10<>+48(SB)/8, $0x0000000000000004
 DATA table10<>+56(SB)/8, $0x0000000000000008
 GLOBL table10<>(SB), RODATA|NOPTR, $64
 
+// func followAVX2(words []uint64, found [][2]int, wanted []int, entering []int64, leaving []int64, cursor int, passed int, findsAbove bool) int
+// Requires: AVX, BMI, BMI2, CMOV, LZCNT
+TEXT ·followAVX2(SB), NOSPLIT, $8-152
+	MOVQ words_base+0(FP), AX
+	MOVQ cursor+120(FP), CX
+	MOVQ passed+128(FP), DX
+	MOVQ found_base+24(FP), BX
+	MOVQ wanted_base+48(FP), SI
+	MOVQ entering_base+72(FP), DI
+	MOVQ leaving_base+96(FP), R8
+	MOVQ $+0, R9
+	MOVQ found_len+32(FP), R10
+	MOVQ R10, (SP)
+	CMPB findsAbove+136(FP), $0x00
+	JNE  skip4
+	LEAQ 1(R9), R10
+	CMPQ R10, (SP)
+	JGT  done6
+
+loop5:
+	MOVQ    (SI)(R9*8), R10
+	SUBQ    DX, R10
+	MOVQ    (SI)(R9*8), DX
+	CMPQ    (DI)(R9*8), CX
+	SBBQ    $0x00, R10
+	CMPQ    (R8)(R9*8), CX
+	ADCQ    $0x00, R10
+	MOVQ    (DI)(R9*8), R11
+	MOVQ    R11, R12
+	SHRQ    $0x06, R12
+	MOVQ    (AX)(R12*8), R13
+	MOVQ    R13, R14
+	BTCQ    R11, R14
+	MOVQ    R14, (AX)(R12*8)
+	MOVQ    (R8)(R9*8), R11
+	MOVQ    R11, R12
+	SHRQ    $0x06, R12
+	MOVQ    (AX)(R12*8), R14
+	MOVQ    R14, R14
+	BTCQ    R11, R14
+	MOVQ    R14, (AX)(R12*8)
+	TESTQ   R13, R13
+	JEQ     undo1
+	TESTQ   R14, R14
+	JEQ     undo1
+	LEAQ    -32(CX), R11
+	MOVQ    R11, R12
+	SHRQ    $0x06, R12
+	SHRXQ   R11, (AX)(R12*8), R13
+	MOVQ    8(AX)(R12*8), R12
+	ADDQ    R12, R12
+	NOTQ    R11
+	SHLXQ   R11, R12, R12
+	ORQ     R12, R13
+	MOVQ    R13, R11
+	SHRQ    $0x20, R11
+	BLSRQ   R11, R12
+	LZCNTL  R13, R13
+	NOTQ    R13
+	TESTQ   R10, R10
+	CMOVQGT R12, R11
+	TZCNTQ  R11, R11
+	TESTQ   R10, R10
+	CMOVQLT R13, R11
+	ADDQ    R11, CX
+	ADDQ    $0x20, R11
+	CMPQ    R11, $0x40
+	JCC     undo1
+	MOVQ    CX, (BX)
+	ADDQ    $0x10, BX
+	ADDQ    $+1, R9
+	LEAQ    1(R9), R10
+	CMPQ    R10, (SP)
+	JLE     loop5
+
+done6:
+	JMP join3
+
+skip4:
+	LEAQ 1(R9), R10
+	CMPQ R10, (SP)
+	JGT  done8
+
+loop7:
+	MOVQ    (SI)(R9*8), R10
+	SUBQ    DX, R10
+	MOVQ    (SI)(R9*8), DX
+	CMPQ    (DI)(R9*8), CX
+	SBBQ    $0x00, R10
+	CMPQ    (R8)(R9*8), CX
+	ADCQ    $0x00, R10
+	MOVQ    (DI)(R9*8), R11
+	MOVQ    R11, R12
+	SHRQ    $0x06, R12
+	MOVQ    (AX)(R12*8), R13
+	MOVQ    R13, R14
+	BTCQ    R11, R14
+	MOVQ    R14, (AX)(R12*8)
+	MOVQ    (R8)(R9*8), R11
+	MOVQ    R11, R12
+	SHRQ    $0x06, R12
+	MOVQ    (AX)(R12*8), R14
+	MOVQ    R14, R14
+	BTCQ    R11, R14
+	MOVQ    R14, (AX)(R12*8)
+	TESTQ   R13, R13
+	JEQ     undo1
+	TESTQ   R14, R14
+	JEQ     undo1
+	LEAQ    -32(CX), R11
+	MOVQ    R11, R12
+	SHRQ    $0x06, R12
+	SHRXQ   R11, (AX)(R12*8), R13
+	MOVQ    8(AX)(R12*8), R12
+	ADDQ    R12, R12
+	NOTQ    R11
+	SHLXQ   R11, R12, R12
+	ORQ     R12, R13
+	MOVQ    R13, R11
+	SHRQ    $0x20, R11
+	BLSRQ   R11, R12
+	LZCNTL  R13, R14
+	NOTQ    R14
+	TESTQ   R10, R10
+	CMOVQGT R12, R11
+	TZCNTQ  R11, R11
+	TESTQ   R10, R10
+	CMOVQLT R14, R11
+	ADDQ    R11, CX
+	ADDQ    $0x20, R11
+	CMPQ    R11, $0x40
+	JCC     undo1
+	MOVQ    CX, (BX)
+	SHRXQ   R11, R13, R10
+	ANDQ    $-2, R10
+	JEQ     undo1
+	TZCNTQ  R10, R10
+	ADDQ    CX, R10
+	MOVQ    R10, 8(BX)
+	ADDQ    $0x10, BX
+	ADDQ    $+1, R9
+	LEAQ    1(R9), R10
+	CMPQ    R10, (SP)
+	JLE     loop7
+
+done8:
+join3:
+	JMP done2
+
+undo1:
+	MOVQ (DI)(R9*8), CX
+	MOVQ CX, DX
+	SHRQ $0x06, DX
+	MOVQ (AX)(DX*8), BX
+	MOVQ BX, BX
+	BTCQ CX, BX
+	MOVQ BX, (AX)(DX*8)
+	MOVQ (R8)(R9*8), CX
+	MOVQ CX, DX
+	SHRQ $0x06, DX
+	MOVQ (AX)(DX*8), BX
+	MOVQ BX, BX
+	BTCQ CX, BX
+	MOVQ BX, (AX)(DX*8)
+
+done2:
+	MOVQ R9, ret+144(FP)
+	VZEROUPPER
+	RET
+
 // func windowIntSumAVX2(t *byte, from int, to int, lane int, end int)
 // Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·windowIntSumAVX2(SB), NOSPLIT, $216-40

@@ -8,6 +8,10 @@ import (
 	"github.com/cumulus/cumulus/internal/isa"
 )
 
+var (
+	vectorFollow [isa.Levels]followKernel
+)
+
 var vectorReplace = [isa.Levels]replaceKernel{
 	isa.NEON: replaceNEON,
 }

@@ -11,6 +11,7 @@ import (
 var (
 	vectorReplace       [isa.Levels]replaceKernel
 	vectorFindSpans     [isa.Levels]spansKernel
+	vectorFollow        [isa.Levels]followKernel
 	vectorIntSum        vectors
 	vectorIntMax        vectors
 	vectorIntMin        vectors
