@@ -119,6 +119,14 @@ func (f *Family) LanesTogether(length int) int {
 	return groupLanes
 }
 
+// ChunksTogether returns into how many a lone lane is best cut for each such call. A ranker gains nothing from more than one.
+func (f *Family) ChunksTogether(length int) int {
+	if f.IsQuantile() && length > longestInserted[isa.Active] {
+		return 1
+	}
+	return f.LanesTogether(length)
+}
+
 // A Roller moves windows of one length along lanes that lie side by side. To it every NaN is absent.
 type Roller interface {
 	// Start empties the windows of so many lanes. It returns the fewest runs that a tile should have.

@@ -56,7 +56,7 @@ func (j *Job) depth() int {
 
 // appendChunks cuts a stretch into strips whose lanes are its own consecutive chunks.
 func (j *Job) appendChunks(chunkings []chunking, whole stretch, workers int) []chunking {
-	run, depth, width, steps, isApart := j.length(), j.depth(), j.Family.LanesTogether(j.length()), stagedChunkSteps, j.takesApart()
+	run, depth, width, steps, isApart := j.length(), j.depth(), j.Family.ChunksTogether(j.length()), stagedChunkSteps, j.takesApart()
 	isApart = isApart && depth <= deepestApart
 	if isApart {
 		depth, width, steps = 1, window.LanesApart(run), apartChunkSteps
