@@ -18,19 +18,23 @@ import (
 // The kernel looks for windows of equal elements only in the runs where a few of those show that there may be one.
 func TestThePlateausOfAMeanAreExact(t *testing.T) {
 	kit.Check(t, func(c kit.Case) {
-		n, steps, lanes := 2+c.Rand.IntN(12), 1+c.Rand.IntN(300), 1+c.Rand.IntN(13)
+		n, steps, lanes := 2+c.Rand.IntN(kit.Pick(c, 12, 70)), 1+c.Rand.IntN(300), 1+c.Rand.IntN(13)
 		series, scale := make([]float64, steps*lanes), kit.Pick(c, 1, math.MaxFloat64)
 		for k := range series {
 			series[k] = scale * c.Rand.Float64()
 		}
 		first, lane, level := c.Rand.IntN(steps), c.Rand.IntN(lanes), scale*kit.Pick(c, 0.1, 0.7, 1)
+		if c.OneIn(2) { // these have about as many digits as a sum can keep
+			unused := c.Rand.IntN(9)
+			level = math.Float64frombits(kit.Pick(c, math.Float64bits(level), c.Rand.Uint64N(1<<kit.Pick(c, 10, 54, 58)), 1<<63) >> unused << unused)
+		}
 		end := min(steps, first+n+c.Rand.IntN(2))
 		for i := first; i < end; i++ {
 			series[i*lanes+lane] = level
 		}
-		means := mat.Must(scan.RollingMean(nil, mat.Must(mat.New(series, steps, lanes)), 0, n))
+		means := mat.Must(scan.RollingMean(nil, mat.Must(mat.New(series, steps, lanes)), 0, n, scan.MinCount(kit.Pick(c, 1, n))))
 		for i := n - 1; i < steps; i++ {
-			if got := means.At(i, lane); math.IsInf(got, 0) || i >= first+n-1 && i < end && got != level {
+			if got := means.At(i, lane); math.IsInf(got, 0) || i >= first+n-1 && i < end && math.Float64bits(got) != math.Float64bits(level) {
 				c.Errorf("the mean of %d at %d is %v, where the elements from %d to %d are %v", n, i, got, first, end, level)
 			}
 		}

@@ -61,6 +61,8 @@ const (
 	windowPerDegree
 	_
 	windowPerCount
+	_
+	windowPerScale
 )
 
 func (w windowUnit) param(i int) value {

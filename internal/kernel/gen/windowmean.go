@@ -78,13 +78,32 @@ func (w windowUnit) differs(x, last value) condition {
 	return w.both(w.isNumber(x), w.compare(x.as(i64), notEqual, last.as(i64)))
 }
 
-// mayBeEqual is the glance at so many rows from start on. It fails where every window is sure to have two values.
-func (s windowStrip) mayBeEqual(start walker, rows operand.Mem) condition {
+// mayBeInexact is the glance at so many rows from start on. Every window has their first element.
+func (s windowStrip) mayBeInexact(start walker, rows operand.Mem) condition {
+	first := s.w.gather(f64, start.pointer, 1)
+	return s.w.both(s.mayBeEqual(first, start, rows), s.w.sumsInexactly(first))
+}
+
+// sumsInexactly fails where x has so few digits that it loses none beside itself at the mean's scale. A window of it then has an
+// exact sum, as one of zeros, counts or float32s has. It holds for -0, whose sum is +0.
+func (w windowUnit) sumsInexactly(x value) condition {
+	kept := w.mul(w.sub(w.plusProduct(x, x, w.param(windowScale)), x), w.param(windowPerScale))
+	if !w.isDense { // a gap says nothing of the elements around it
+		kept = w.keep(w.isNumber(x), kept)
+	}
+	return w.compare(kept.as(i64), notEqual, x.as(i64))
+}
+
+// mayBeEqual fails where every window is sure to have two values.
+func (s windowStrip) mayBeEqual(first value, start walker, rows operand.Mem) condition {
 	w := s.w
-	first := w.gather(f64, start.pointer, 1)
-	if s.isDense { // each window has the run's first element, and either the one before that or the run's last
-		isEqual := func(end walker) condition { return w.compare(first, equal, w.gather(f64, w.before(end).pointer, 1)) }
-		return w.either(isEqual(start), isEqual(s.inputs[0]))
+	if s.isDense { // each has half a run on one side of the first, which even a plateau seldom spans
+		half := w.copyOf(rows)
+		w.SHRQ(operand.U8(1), half)
+		isEqual := func() condition { return w.compare(first, equal, w.gather(f64, w.moved(start, half).pointer, 1)) }
+		later := isEqual()
+		w.NEGQ(half)
+		return w.either(later, isEqual())
 	}
 	// Each has the first and its neighbours on one side. Two of those are seldom both gaps.
 	neighbours := func(direction int32) condition {
@@ -109,7 +128,7 @@ func (s windowStrip) mendEquals(rows, left operand.Mem) {
 	in, done := w.moved(s.inputs[0], back), w.label("mended")
 	w.CMPQ(w.tile.steps(), left)
 	w.unless("JEQ", func() { // the streak before a tile has been noted
-		w.testAny(s.mayBeEqual(in, rows))
+		w.testAny(s.mayBeInexact(in, rows))
 		w.JEQ(done)
 		s.noteStreak(in, w.tile.field("Length"))
 	})

@@ -12,12 +12,13 @@ type Params struct {
 	length   float64 // of every window, unless they go by times
 
 	perDegree, perCount reciprocal // if isDense
-	isDense             bool       // the windows must be full
+	perScale            float64
+	isDense             bool // the windows must be full
 }
 
 // SetLength says that every window has so many positions. It comes after the other settings.
 func (p *Params) SetLength(length int64) {
-	p.length = float64(length)
+	p.length, p.perScale = float64(length), 1/p.Scale
 	if n := p.length; p.MinCount == n && length > 1 {
 		p.isDense, p.perDegree, p.perCount = true, reciprocalOf(n*(n-p.Lost)), reciprocalOf(n*p.Scale)
 	}

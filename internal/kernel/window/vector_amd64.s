@@ -6005,7 +6005,7 @@ done16:
 	VMAXPD       Y4, Y5, Y4
 	VCMPPD       $0x11, Y4, Y3, Y3
 	VMINPD       table2<>+0(SB), Y2, Y4
-	VMAXPD       table20<>+0(SB), Y2, Y2
+	VMAXPD       table20<>+0(SB), Y2, Y5
 	MOVQ         $+0, R12
 	MOVQ         48(SP), R13
 	CMPQ         R13, $+1
@@ -6014,15 +6014,15 @@ done16:
 	MOVQ         R12, R12
 	IMULQ        16(SP), R12
 	ADDQ         R11, R12
-	VPBROADCASTQ (R12), Y5
-	VPBROADCASTQ (R12)(DX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R12)(DX*2), Y6
-	VPBROADCASTQ (R12)(BX*1), Y7
+	VPBROADCASTQ (R12), Y6
+	VPBROADCASTQ (R12)(DX*1), Y7
 	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
-	VMINPD       Y4, Y5, Y4
-	VMAXPD       Y2, Y5, Y2
+	VPBROADCASTQ (R12)(DX*2), Y7
+	VPBROADCASTQ (R12)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VMINPD       Y4, Y6, Y4
+	VMAXPD       Y5, Y6, Y5
 	MOVQ         $+0, R13
 	MOVQ         48(SP), R14
 	CMPQ         R14, $+3
@@ -6031,17 +6031,27 @@ done16:
 	MOVQ         R13, R13
 	IMULQ        16(SP), R13
 	ADDQ         R12, R13
-	VPBROADCASTQ (R13), Y5
-	VPBROADCASTQ (R13)(DX*1), Y6
-	VBLENDPS     $0x33, Y5, Y6, Y5
-	VPBROADCASTQ (R13)(DX*2), Y6
-	VPBROADCASTQ (R13)(BX*1), Y7
+	VPBROADCASTQ (R13), Y6
+	VPBROADCASTQ (R13)(DX*1), Y7
 	VBLENDPS     $0x33, Y6, Y7, Y6
-	VBLENDPS     $0x0f, Y5, Y6, Y5
-	VMINPD       Y4, Y5, Y4
-	VMAXPD       Y2, Y5, Y2
-	VCMPPD       $0x11, Y2, Y4, Y2
-	VANDPS       Y2, Y3, Y2
+	VPBROADCASTQ (R13)(DX*2), Y7
+	VPBROADCASTQ (R13)(BX*1), Y8
+	VBLENDPS     $0x33, Y7, Y8, Y7
+	VBLENDPS     $0x0f, Y6, Y7, Y6
+	VMINPD       Y4, Y6, Y4
+	VMAXPD       Y5, Y6, Y5
+	VCMPPD       $0x11, Y5, Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VPBROADCASTQ Tile_Params+16(AX), Y4
+	VMOVUPS      Y2, Y5
+	VFMADD231PD  Y4, Y2, Y5
+	VSUBPD       Y2, Y5, Y4
+	VPBROADCASTQ Tile_Params+80(AX), Y5
+	VMULPD       Y5, Y4, Y4
+	VCMPPD       $0x07, Y2, Y2, Y5
+	VANDPS       Y4, Y5, Y4
+	VPCMPEQQ     Y2, Y4, Y2
+	VORPS        Y2, Y3, Y2
 	VMOVMSKPD    Y2, R12
 	CMPL         R12, $0x0000000f
 	JEQ          mended17
@@ -6460,105 +6470,123 @@ loop41:
 	JGE         loop41
 
 done42:
-	ADDQ      $+1, R13
-	MOVQ      88(SP), R8
-	NEGQ      R8
-	MOVQ      R8, R9
-	IMULQ     64(SP), R9
-	ADDQ      DI, R9
-	MOVQ      to+16(FP), R10
-	MOVQ      from+8(FP), R11
-	SUBQ      R11, R10
-	CMPQ      R10, 80(SP)
-	JEQ       skip44
-	VMOVUPS   (R9), Y2
-	VMOVUPS   32(R9), Y3
-	VMINPD    table2<>+0(SB), Y2, Y4
-	VMINPD    table2<>+0(SB), Y3, Y5
-	VMAXPD    table20<>+0(SB), Y2, Y6
-	VMAXPD    table20<>+0(SB), Y3, Y7
-	MOVQ      $+0, R10
-	MOVQ      88(SP), R11
-	CMPQ      R11, $+1
-	MOVQ      $-1, R11
-	CMOVQGT   R11, R10
-	MOVQ      R10, R10
-	IMULQ     64(SP), R10
-	ADDQ      R9, R10
-	VMOVUPS   (R10), Y8
-	VMOVUPS   32(R10), Y9
-	VMINPD    Y4, Y8, Y4
-	VMINPD    Y5, Y9, Y5
-	VMAXPD    Y6, Y8, Y6
-	VMAXPD    Y7, Y9, Y7
-	MOVQ      $+0, R11
-	MOVQ      88(SP), R12
-	CMPQ      R12, $+3
-	MOVQ      $-1, R12
-	CMOVQGT   R12, R11
-	MOVQ      R11, R11
-	IMULQ     64(SP), R11
-	ADDQ      R10, R11
-	VMOVUPS   (R11), Y8
-	VMOVUPS   32(R11), Y9
-	VMINPD    Y4, Y8, Y4
-	VMINPD    Y5, Y9, Y5
-	VMAXPD    Y6, Y8, Y6
-	VMAXPD    Y7, Y9, Y7
-	VCMPPD    $0x11, Y6, Y4, Y4
-	VCMPPD    $0x11, Y7, Y5, Y5
-	VMINPD    table2<>+0(SB), Y2, Y6
-	VMINPD    table2<>+0(SB), Y3, Y7
-	VMAXPD    table20<>+0(SB), Y2, Y2
-	VMAXPD    table20<>+0(SB), Y3, Y3
-	MOVQ      $+0, R10
-	MOVQ      88(SP), R11
-	CMPQ      R11, $+1
-	MOVQ      $+1, R11
-	CMOVQGT   R11, R10
-	MOVQ      R10, R10
-	IMULQ     64(SP), R10
-	ADDQ      R9, R10
-	VMOVUPS   (R10), Y8
-	VMOVUPS   32(R10), Y9
-	VMINPD    Y6, Y8, Y6
-	VMINPD    Y7, Y9, Y7
-	VMAXPD    Y2, Y8, Y2
-	VMAXPD    Y3, Y9, Y3
-	MOVQ      $+0, R11
-	MOVQ      88(SP), R12
-	CMPQ      R12, $+3
-	MOVQ      $+1, R12
-	CMOVQGT   R12, R11
-	MOVQ      R11, R11
-	IMULQ     64(SP), R11
-	ADDQ      R10, R11
-	VMOVUPS   (R11), Y8
-	VMOVUPS   32(R11), Y9
-	VMINPD    Y6, Y8, Y6
-	VMINPD    Y7, Y9, Y7
-	VMAXPD    Y2, Y8, Y2
-	VMAXPD    Y3, Y9, Y3
-	VCMPPD    $0x11, Y2, Y6, Y2
-	VCMPPD    $0x11, Y3, Y7, Y3
-	VANDPS    Y2, Y4, Y2
-	VANDPS    Y3, Y5, Y3
-	VANDPS    Y3, Y2, Y2
-	VMOVMSKPD Y2, R10
-	CMPL      R10, $0x0000000f
-	JEQ       mended43
-	MOVQ      R9, R10
-	SUBQ      64(SP), R10
-	VMOVUPS   table19<>+0(SB), Y2
-	VMOVUPS   table19<>+0(SB), Y3
-	VMOVUPS   table20<>+0(SB), Y4
-	VMOVUPS   table20<>+0(SB), Y5
-	VMOVUPS   table20<>+0(SB), Y6
-	VMOVUPS   table20<>+0(SB), Y7
-	VMOVUPS   table22<>+0(SB), Y8
-	MOVQ      Tile_Length+0(AX), R11
-	SUBQ      $+1, R11
-	JLT       done47
+	ADDQ         $+1, R13
+	MOVQ         88(SP), R8
+	NEGQ         R8
+	MOVQ         R8, R9
+	IMULQ        64(SP), R9
+	ADDQ         DI, R9
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	CMPQ         R10, 80(SP)
+	JEQ          skip44
+	VMOVUPS      (R9), Y2
+	VMOVUPS      32(R9), Y3
+	VMINPD       table2<>+0(SB), Y2, Y4
+	VMINPD       table2<>+0(SB), Y3, Y5
+	VMAXPD       table20<>+0(SB), Y2, Y6
+	VMAXPD       table20<>+0(SB), Y3, Y7
+	MOVQ         $+0, R10
+	MOVQ         88(SP), R11
+	CMPQ         R11, $+1
+	MOVQ         $-1, R11
+	CMOVQGT      R11, R10
+	MOVQ         R10, R10
+	IMULQ        64(SP), R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10), Y8
+	VMOVUPS      32(R10), Y9
+	VMINPD       Y4, Y8, Y4
+	VMINPD       Y5, Y9, Y5
+	VMAXPD       Y6, Y8, Y6
+	VMAXPD       Y7, Y9, Y7
+	MOVQ         $+0, R11
+	MOVQ         88(SP), R12
+	CMPQ         R12, $+3
+	MOVQ         $-1, R12
+	CMOVQGT      R12, R11
+	MOVQ         R11, R11
+	IMULQ        64(SP), R11
+	ADDQ         R10, R11
+	VMOVUPS      (R11), Y8
+	VMOVUPS      32(R11), Y9
+	VMINPD       Y4, Y8, Y4
+	VMINPD       Y5, Y9, Y5
+	VMAXPD       Y6, Y8, Y6
+	VMAXPD       Y7, Y9, Y7
+	VCMPPD       $0x11, Y6, Y4, Y4
+	VCMPPD       $0x11, Y7, Y5, Y5
+	VMINPD       table2<>+0(SB), Y2, Y6
+	VMINPD       table2<>+0(SB), Y3, Y7
+	VMAXPD       table20<>+0(SB), Y2, Y8
+	VMAXPD       table20<>+0(SB), Y3, Y9
+	MOVQ         $+0, R10
+	MOVQ         88(SP), R11
+	CMPQ         R11, $+1
+	MOVQ         $+1, R11
+	CMOVQGT      R11, R10
+	MOVQ         R10, R10
+	IMULQ        64(SP), R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VMINPD       Y6, Y10, Y6
+	VMINPD       Y7, Y11, Y7
+	VMAXPD       Y8, Y10, Y8
+	VMAXPD       Y9, Y11, Y9
+	MOVQ         $+0, R11
+	MOVQ         88(SP), R12
+	CMPQ         R12, $+3
+	MOVQ         $+1, R12
+	CMOVQGT      R12, R11
+	MOVQ         R11, R11
+	IMULQ        64(SP), R11
+	ADDQ         R10, R11
+	VMOVUPS      (R11), Y10
+	VMOVUPS      32(R11), Y11
+	VMINPD       Y6, Y10, Y6
+	VMINPD       Y7, Y11, Y7
+	VMAXPD       Y8, Y10, Y8
+	VMAXPD       Y9, Y11, Y9
+	VCMPPD       $0x11, Y8, Y6, Y6
+	VCMPPD       $0x11, Y9, Y7, Y7
+	VANDPS       Y6, Y4, Y4
+	VANDPS       Y7, Y5, Y5
+	VPBROADCASTQ Tile_Params+16(AX), Y6
+	VMOVUPS      Y2, Y7
+	VMOVUPS      Y3, Y8
+	VFMADD231PD  Y6, Y2, Y7
+	VFMADD231PD  Y6, Y3, Y8
+	VSUBPD       Y2, Y7, Y6
+	VSUBPD       Y3, Y8, Y7
+	VPBROADCASTQ Tile_Params+80(AX), Y8
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y8, Y7, Y7
+	VCMPPD       $0x07, Y2, Y2, Y8
+	VCMPPD       $0x07, Y3, Y3, Y9
+	VANDPS       Y6, Y8, Y6
+	VANDPS       Y7, Y9, Y7
+	VPCMPEQQ     Y2, Y6, Y2
+	VPCMPEQQ     Y3, Y7, Y3
+	VORPS        Y2, Y4, Y2
+	VORPS        Y3, Y5, Y3
+	VANDPS       Y3, Y2, Y2
+	VMOVMSKPD    Y2, R10
+	CMPL         R10, $0x0000000f
+	JEQ          mended43
+	MOVQ         R9, R10
+	SUBQ         64(SP), R10
+	VMOVUPS      table19<>+0(SB), Y2
+	VMOVUPS      table19<>+0(SB), Y3
+	VMOVUPS      table20<>+0(SB), Y4
+	VMOVUPS      table20<>+0(SB), Y5
+	VMOVUPS      table20<>+0(SB), Y6
+	VMOVUPS      table20<>+0(SB), Y7
+	VMOVUPS      table22<>+0(SB), Y8
+	MOVQ         Tile_Length+0(AX), R11
+	SUBQ         $+1, R11
+	JLT          done47
 
 loop46:
 	VMOVUPS   (R10), Y9
@@ -6917,82 +6945,92 @@ loop64:
 	JGE         loop64
 
 done65:
-	ADDQ      $+1, R13
-	MOVQ      128(SP), R8
-	NEGQ      R8
-	MOVQ      R8, R9
-	IMULQ     104(SP), R9
-	ADDQ      DI, R9
-	MOVQ      to+16(FP), R10
-	MOVQ      from+8(FP), R11
-	SUBQ      R11, R10
-	CMPQ      R10, 120(SP)
-	JEQ       skip67
-	VMOVUPS   (R9), Y2
-	VMINPD    table2<>+0(SB), Y2, Y3
-	VMAXPD    table20<>+0(SB), Y2, Y4
-	MOVQ      $+0, R10
-	MOVQ      128(SP), R11
-	CMPQ      R11, $+1
-	MOVQ      $-1, R11
-	CMOVQGT   R11, R10
-	MOVQ      R10, R10
-	IMULQ     104(SP), R10
-	ADDQ      R9, R10
-	VMOVUPS   (R10), Y5
-	VMINPD    Y3, Y5, Y3
-	VMAXPD    Y4, Y5, Y4
-	MOVQ      $+0, R11
-	MOVQ      128(SP), R12
-	CMPQ      R12, $+3
-	MOVQ      $-1, R12
-	CMOVQGT   R12, R11
-	MOVQ      R11, R11
-	IMULQ     104(SP), R11
-	ADDQ      R10, R11
-	VMOVUPS   (R11), Y5
-	VMINPD    Y3, Y5, Y3
-	VMAXPD    Y4, Y5, Y4
-	VCMPPD    $0x11, Y4, Y3, Y3
-	VMINPD    table2<>+0(SB), Y2, Y4
-	VMAXPD    table20<>+0(SB), Y2, Y2
-	MOVQ      $+0, R10
-	MOVQ      128(SP), R11
-	CMPQ      R11, $+1
-	MOVQ      $+1, R11
-	CMOVQGT   R11, R10
-	MOVQ      R10, R10
-	IMULQ     104(SP), R10
-	ADDQ      R9, R10
-	VMOVUPS   (R10), Y5
-	VMINPD    Y4, Y5, Y4
-	VMAXPD    Y2, Y5, Y2
-	MOVQ      $+0, R11
-	MOVQ      128(SP), R12
-	CMPQ      R12, $+3
-	MOVQ      $+1, R12
-	CMOVQGT   R12, R11
-	MOVQ      R11, R11
-	IMULQ     104(SP), R11
-	ADDQ      R10, R11
-	VMOVUPS   (R11), Y5
-	VMINPD    Y4, Y5, Y4
-	VMAXPD    Y2, Y5, Y2
-	VCMPPD    $0x11, Y2, Y4, Y2
-	VANDPS    Y2, Y3, Y2
-	VMOVMSKPD Y2, R10
-	CMPL      R10, $0x0000000f
-	JEQ       mended66
-	MOVQ      R9, R10
-	SUBQ      104(SP), R10
-	VMOVUPS   table19<>+0(SB), Y2
-	VMOVUPS   table20<>+0(SB), Y3
-	VMOVUPS   table20<>+0(SB), Y4
-	VMOVUPS   table22<>+0(SB), Y5
-	MOVQ      Tile_Length+0(AX), R11
-	SUBQ      $+1, R11
-	JLT       done70
-	PCALIGN   $0x40
+	ADDQ         $+1, R13
+	MOVQ         128(SP), R8
+	NEGQ         R8
+	MOVQ         R8, R9
+	IMULQ        104(SP), R9
+	ADDQ         DI, R9
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	CMPQ         R10, 120(SP)
+	JEQ          skip67
+	VMOVUPS      (R9), Y2
+	VMINPD       table2<>+0(SB), Y2, Y3
+	VMAXPD       table20<>+0(SB), Y2, Y4
+	MOVQ         $+0, R10
+	MOVQ         128(SP), R11
+	CMPQ         R11, $+1
+	MOVQ         $-1, R11
+	CMOVQGT      R11, R10
+	MOVQ         R10, R10
+	IMULQ        104(SP), R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10), Y5
+	VMINPD       Y3, Y5, Y3
+	VMAXPD       Y4, Y5, Y4
+	MOVQ         $+0, R11
+	MOVQ         128(SP), R12
+	CMPQ         R12, $+3
+	MOVQ         $-1, R12
+	CMOVQGT      R12, R11
+	MOVQ         R11, R11
+	IMULQ        104(SP), R11
+	ADDQ         R10, R11
+	VMOVUPS      (R11), Y5
+	VMINPD       Y3, Y5, Y3
+	VMAXPD       Y4, Y5, Y4
+	VCMPPD       $0x11, Y4, Y3, Y3
+	VMINPD       table2<>+0(SB), Y2, Y4
+	VMAXPD       table20<>+0(SB), Y2, Y5
+	MOVQ         $+0, R10
+	MOVQ         128(SP), R11
+	CMPQ         R11, $+1
+	MOVQ         $+1, R11
+	CMOVQGT      R11, R10
+	MOVQ         R10, R10
+	IMULQ        104(SP), R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10), Y6
+	VMINPD       Y4, Y6, Y4
+	VMAXPD       Y5, Y6, Y5
+	MOVQ         $+0, R11
+	MOVQ         128(SP), R12
+	CMPQ         R12, $+3
+	MOVQ         $+1, R12
+	CMOVQGT      R12, R11
+	MOVQ         R11, R11
+	IMULQ        104(SP), R11
+	ADDQ         R10, R11
+	VMOVUPS      (R11), Y6
+	VMINPD       Y4, Y6, Y4
+	VMAXPD       Y5, Y6, Y5
+	VCMPPD       $0x11, Y5, Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VPBROADCASTQ Tile_Params+16(AX), Y4
+	VMOVUPS      Y2, Y5
+	VFMADD231PD  Y4, Y2, Y5
+	VSUBPD       Y2, Y5, Y4
+	VPBROADCASTQ Tile_Params+80(AX), Y5
+	VMULPD       Y5, Y4, Y4
+	VCMPPD       $0x07, Y2, Y2, Y5
+	VANDPS       Y4, Y5, Y4
+	VPCMPEQQ     Y2, Y4, Y2
+	VORPS        Y2, Y3, Y2
+	VMOVMSKPD    Y2, R10
+	CMPL         R10, $0x0000000f
+	JEQ          mended66
+	MOVQ         R9, R10
+	SUBQ         104(SP), R10
+	VMOVUPS      table19<>+0(SB), Y2
+	VMOVUPS      table20<>+0(SB), Y3
+	VMOVUPS      table20<>+0(SB), Y4
+	VMOVUPS      table22<>+0(SB), Y5
+	MOVQ         Tile_Length+0(AX), R11
+	SUBQ         $+1, R11
+	JLT          done70
+	PCALIGN      $0x40
 
 loop69:
 	VMOVUPS   (R10), Y6
@@ -7340,7 +7378,7 @@ done88:
 	VMAXPD         Y4, Y5, Y4
 	VCMPPD         $0x11, Y4, Y3, Y3
 	VMINPD         table2<>+0(SB), Y2, Y4
-	VMAXPD         table20<>+0(SB), Y2, Y2
+	VMAXPD         table20<>+0(SB), Y2, Y5
 	MOVQ           $+0, R10
 	MOVQ           168(SP), R11
 	CMPQ           R11, $+1
@@ -7349,10 +7387,10 @@ done88:
 	MOVQ           R10, R10
 	IMULQ          144(SP), R10
 	ADDQ           R9, R10
-	VBROADCASTF128 (R10), Y5
-	VINSERTF128    $0x01, (R10)(DX*1), Y5, Y5
-	VMINPD         Y4, Y5, Y4
-	VMAXPD         Y2, Y5, Y2
+	VBROADCASTF128 (R10), Y6
+	VINSERTF128    $0x01, (R10)(DX*1), Y6, Y6
+	VMINPD         Y4, Y6, Y4
+	VMAXPD         Y5, Y6, Y5
 	MOVQ           $+0, R11
 	MOVQ           168(SP), R12
 	CMPQ           R12, $+3
@@ -7361,12 +7399,22 @@ done88:
 	MOVQ           R11, R11
 	IMULQ          144(SP), R11
 	ADDQ           R10, R11
-	VBROADCASTF128 (R11), Y5
-	VINSERTF128    $0x01, (R11)(DX*1), Y5, Y5
-	VMINPD         Y4, Y5, Y4
-	VMAXPD         Y2, Y5, Y2
-	VCMPPD         $0x11, Y2, Y4, Y2
-	VANDPS         Y2, Y3, Y2
+	VBROADCASTF128 (R11), Y6
+	VINSERTF128    $0x01, (R11)(DX*1), Y6, Y6
+	VMINPD         Y4, Y6, Y4
+	VMAXPD         Y5, Y6, Y5
+	VCMPPD         $0x11, Y5, Y4, Y4
+	VANDPS         Y4, Y3, Y3
+	VPBROADCASTQ   Tile_Params+16(AX), Y4
+	VMOVUPS        Y2, Y5
+	VFMADD231PD    Y4, Y2, Y5
+	VSUBPD         Y2, Y5, Y4
+	VPBROADCASTQ   Tile_Params+80(AX), Y5
+	VMULPD         Y5, Y4, Y4
+	VCMPPD         $0x07, Y2, Y2, Y5
+	VANDPS         Y4, Y5, Y4
+	VPCMPEQQ       Y2, Y4, Y2
+	VORPS          Y2, Y3, Y2
 	VMOVMSKPD      Y2, R10
 	CMPL           R10, $0x0000000f
 	JEQ            mended89
@@ -7680,82 +7728,92 @@ loop110:
 	JGE         loop110
 
 done111:
-	ADDQ      $+1, R9
-	MOVQ      208(SP), R8
-	NEGQ      R8
-	MOVQ      R8, R9
-	IMULQ     184(SP), R9
-	ADDQ      DI, R9
-	MOVQ      to+16(FP), R10
-	MOVQ      from+8(FP), R11
-	SUBQ      R11, R10
-	CMPQ      R10, 200(SP)
-	JEQ       skip113
-	VMOVSD    (R9), X2
-	VMINPD    table28<>+0(SB), X2, X3
-	VMAXPD    table26<>+0(SB), X2, X4
-	MOVQ      $+0, R10
-	MOVQ      208(SP), R11
-	CMPQ      R11, $+1
-	MOVQ      $-1, R11
-	CMOVQGT   R11, R10
-	MOVQ      R10, R10
-	IMULQ     184(SP), R10
-	ADDQ      R9, R10
-	VMOVSD    (R10), X5
-	VMINPD    X3, X5, X3
-	VMAXPD    X4, X5, X4
-	MOVQ      $+0, R11
-	MOVQ      208(SP), R12
-	CMPQ      R12, $+3
-	MOVQ      $-1, R12
-	CMOVQGT   R12, R11
-	MOVQ      R11, R11
-	IMULQ     184(SP), R11
-	ADDQ      R10, R11
-	VMOVSD    (R11), X5
-	VMINPD    X3, X5, X3
-	VMAXPD    X4, X5, X4
-	VCMPPD    $0x11, X4, X3, X3
-	VMINPD    table28<>+0(SB), X2, X4
-	VMAXPD    table26<>+0(SB), X2, X2
-	MOVQ      $+0, R10
-	MOVQ      208(SP), R11
-	CMPQ      R11, $+1
-	MOVQ      $+1, R11
-	CMOVQGT   R11, R10
-	MOVQ      R10, R10
-	IMULQ     184(SP), R10
-	ADDQ      R9, R10
-	VMOVSD    (R10), X5
-	VMINPD    X4, X5, X4
-	VMAXPD    X2, X5, X2
-	MOVQ      $+0, R11
-	MOVQ      208(SP), R12
-	CMPQ      R12, $+3
-	MOVQ      $+1, R12
-	CMOVQGT   R12, R11
-	MOVQ      R11, R11
-	IMULQ     184(SP), R11
-	ADDQ      R10, R11
-	VMOVSD    (R11), X5
-	VMINPD    X4, X5, X4
-	VMAXPD    X2, X5, X2
-	VCMPPD    $0x11, X2, X4, X2
-	VANDPS    X2, X3, X2
-	VMOVMSKPD X2, R10
-	CMPL      R10, $0x00000001
-	JEQ       mended112
-	MOVQ      R9, R10
-	SUBQ      184(SP), R10
-	VMOVUPS   table25<>+0(SB), X2
-	VMOVUPS   table26<>+0(SB), X3
-	VMOVUPS   table26<>+0(SB), X4
-	VMOVUPS   table29<>+0(SB), X5
-	MOVQ      Tile_Length+0(AX), R11
-	SUBQ      $+1, R11
-	JLT       done116
-	PCALIGN   $0x40
+	ADDQ         $+1, R9
+	MOVQ         208(SP), R8
+	NEGQ         R8
+	MOVQ         R8, R9
+	IMULQ        184(SP), R9
+	ADDQ         DI, R9
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	CMPQ         R10, 200(SP)
+	JEQ          skip113
+	VMOVSD       (R9), X2
+	VMINPD       table28<>+0(SB), X2, X3
+	VMAXPD       table26<>+0(SB), X2, X4
+	MOVQ         $+0, R10
+	MOVQ         208(SP), R11
+	CMPQ         R11, $+1
+	MOVQ         $-1, R11
+	CMOVQGT      R11, R10
+	MOVQ         R10, R10
+	IMULQ        184(SP), R10
+	ADDQ         R9, R10
+	VMOVSD       (R10), X5
+	VMINPD       X3, X5, X3
+	VMAXPD       X4, X5, X4
+	MOVQ         $+0, R11
+	MOVQ         208(SP), R12
+	CMPQ         R12, $+3
+	MOVQ         $-1, R12
+	CMOVQGT      R12, R11
+	MOVQ         R11, R11
+	IMULQ        184(SP), R11
+	ADDQ         R10, R11
+	VMOVSD       (R11), X5
+	VMINPD       X3, X5, X3
+	VMAXPD       X4, X5, X4
+	VCMPPD       $0x11, X4, X3, X3
+	VMINPD       table28<>+0(SB), X2, X4
+	VMAXPD       table26<>+0(SB), X2, X5
+	MOVQ         $+0, R10
+	MOVQ         208(SP), R11
+	CMPQ         R11, $+1
+	MOVQ         $+1, R11
+	CMOVQGT      R11, R10
+	MOVQ         R10, R10
+	IMULQ        184(SP), R10
+	ADDQ         R9, R10
+	VMOVSD       (R10), X6
+	VMINPD       X4, X6, X4
+	VMAXPD       X5, X6, X5
+	MOVQ         $+0, R11
+	MOVQ         208(SP), R12
+	CMPQ         R12, $+3
+	MOVQ         $+1, R12
+	CMOVQGT      R12, R11
+	MOVQ         R11, R11
+	IMULQ        184(SP), R11
+	ADDQ         R10, R11
+	VMOVSD       (R11), X6
+	VMINPD       X4, X6, X4
+	VMAXPD       X5, X6, X5
+	VCMPPD       $0x11, X5, X4, X4
+	VANDPS       X4, X3, X3
+	VPBROADCASTQ Tile_Params+16(AX), X4
+	VMOVUPS      X2, X5
+	VFMADD231PD  X4, X2, X5
+	VSUBPD       X2, X5, X4
+	VPBROADCASTQ Tile_Params+80(AX), X5
+	VMULPD       X5, X4, X4
+	VCMPPD       $0x07, X2, X2, X5
+	VANDPS       X4, X5, X4
+	VPCMPEQQ     X2, X4, X2
+	VORPS        X2, X3, X2
+	VMOVMSKPD    X2, R10
+	CMPL         R10, $0x00000001
+	JEQ          mended112
+	MOVQ         R9, R10
+	SUBQ         184(SP), R10
+	VMOVUPS      table25<>+0(SB), X2
+	VMOVUPS      table26<>+0(SB), X3
+	VMOVUPS      table26<>+0(SB), X4
+	VMOVUPS      table29<>+0(SB), X5
+	MOVQ         Tile_Length+0(AX), R11
+	SUBQ         $+1, R11
+	JLT          done116
+	PCALIGN      $0x40
 
 loop115:
 	VMOVSD    (R10), X6
@@ -8369,7 +8427,7 @@ done16:
 	VMAXPD       Z14, Z15, Z14
 	VCMPPD       $0x11, Z14, Z13, K1
 	VMINPD       Z3, Z12, Z13
-	VMAXPD       Z9, Z12, Z12
+	VMAXPD       Z9, Z12, Z14
 	MOVQ         $+0, R12
 	MOVQ         48(SP), R13
 	CMPQ         R13, $+1
@@ -8379,21 +8437,21 @@ done16:
 	IMULQ        16(SP), R12
 	ADDQ         R11, R12
 	LEAQ         (R12)(DX*4), R13
-	VPBROADCASTQ (R12), Z14
-	VMOVSD       (R12), X15
-	VMOVHPD      (R12)(DX*1), X15, X15
-	VINSERTF32X4 $0x00, X15, Z14, Z14
-	VMOVSD       (R12)(DX*2), X15
-	VMOVHPD      (R12)(BX*1), X15, X15
-	VINSERTF32X4 $0x01, X15, Z14, Z14
-	VMOVSD       (R13), X15
-	VMOVHPD      (R13)(DX*1), X15, X15
-	VINSERTF32X4 $0x02, X15, Z14, Z14
-	VMOVSD       (R13)(DX*2), X15
-	VMOVHPD      (R13)(BX*1), X15, X15
-	VINSERTF32X4 $0x03, X15, Z14, Z14
-	VMINPD       Z13, Z14, Z13
-	VMAXPD       Z12, Z14, Z12
+	VPBROADCASTQ (R12), Z15
+	VMOVSD       (R12), X16
+	VMOVHPD      (R12)(DX*1), X16, X16
+	VINSERTF32X4 $0x00, X16, Z15, Z15
+	VMOVSD       (R12)(DX*2), X16
+	VMOVHPD      (R12)(BX*1), X16, X16
+	VINSERTF32X4 $0x01, X16, Z15, Z15
+	VMOVSD       (R13), X16
+	VMOVHPD      (R13)(DX*1), X16, X16
+	VINSERTF32X4 $0x02, X16, Z15, Z15
+	VMOVSD       (R13)(DX*2), X16
+	VMOVHPD      (R13)(BX*1), X16, X16
+	VINSERTF32X4 $0x03, X16, Z15, Z15
+	VMINPD       Z13, Z15, Z13
+	VMAXPD       Z14, Z15, Z14
 	MOVQ         $+0, R13
 	MOVQ         48(SP), R14
 	CMPQ         R14, $+3
@@ -8403,23 +8461,34 @@ done16:
 	IMULQ        16(SP), R13
 	ADDQ         R12, R13
 	LEAQ         (R13)(DX*4), R12
-	VPBROADCASTQ (R13), Z14
-	VMOVSD       (R13), X15
-	VMOVHPD      (R13)(DX*1), X15, X15
-	VINSERTF32X4 $0x00, X15, Z14, Z14
-	VMOVSD       (R13)(DX*2), X15
-	VMOVHPD      (R13)(BX*1), X15, X15
-	VINSERTF32X4 $0x01, X15, Z14, Z14
-	VMOVSD       (R12), X15
-	VMOVHPD      (R12)(DX*1), X15, X15
-	VINSERTF32X4 $0x02, X15, Z14, Z14
-	VMOVSD       (R12)(DX*2), X15
-	VMOVHPD      (R12)(BX*1), X15, X15
-	VINSERTF32X4 $0x03, X15, Z14, Z14
-	VMINPD       Z13, Z14, Z13
-	VMAXPD       Z12, Z14, Z12
-	VCMPPD       $0x11, Z12, Z13, K2
+	VPBROADCASTQ (R13), Z15
+	VMOVSD       (R13), X16
+	VMOVHPD      (R13)(DX*1), X16, X16
+	VINSERTF32X4 $0x00, X16, Z15, Z15
+	VMOVSD       (R13)(DX*2), X16
+	VMOVHPD      (R13)(BX*1), X16, X16
+	VINSERTF32X4 $0x01, X16, Z15, Z15
+	VMOVSD       (R12), X16
+	VMOVHPD      (R12)(DX*1), X16, X16
+	VINSERTF32X4 $0x02, X16, Z15, Z15
+	VMOVSD       (R12)(DX*2), X16
+	VMOVHPD      (R12)(BX*1), X16, X16
+	VINSERTF32X4 $0x03, X16, Z15, Z15
+	VMINPD       Z13, Z15, Z13
+	VMAXPD       Z14, Z15, Z14
+	VCMPPD       $0x11, Z14, Z13, K2
 	KANDW        K2, K1, K1
+	VPBROADCASTQ Tile_Params+16(AX), Z13
+	VMOVUPS      Z12, Z14
+	VFMADD231PD  Z13, Z12, Z14
+	VSUBPD       Z12, Z14, Z13
+	VPBROADCASTQ Tile_Params+80(AX), Z14
+	VMULPD       Z14, Z13, Z13
+	VCMPPD       $0x07, Z12, Z12, K2
+	VMOVUPS      Z8, Z14
+	VPBLENDMQ    Z13, Z14, K2, Z13
+	VPCMPEQQ     Z12, Z13, K2
+	KORW         K2, K1, K1
 	KMOVB        K1, R12
 	CMPL         R12, $0x000000ff
 	JEQ          mended17
@@ -8891,105 +8960,124 @@ loop41:
 	JGE         loop41
 
 done42:
-	ADDQ    $+1, R13
-	MOVQ    88(SP), R8
-	NEGQ    R8
-	MOVQ    R8, R9
-	IMULQ   64(SP), R9
-	ADDQ    DI, R9
-	MOVQ    to+16(FP), R10
-	MOVQ    from+8(FP), R11
-	SUBQ    R11, R10
-	CMPQ    R10, 80(SP)
-	JEQ     skip44
-	VMOVUPS (R9), Z12
-	VMOVUPS 64(R9), Z13
-	VMINPD  Z3, Z12, Z14
-	VMINPD  Z3, Z13, Z15
-	VMAXPD  Z9, Z12, Z16
-	VMAXPD  Z9, Z13, Z17
-	MOVQ    $+0, R10
-	MOVQ    88(SP), R11
-	CMPQ    R11, $+1
-	MOVQ    $-1, R11
-	CMOVQGT R11, R10
-	MOVQ    R10, R10
-	IMULQ   64(SP), R10
-	ADDQ    R9, R10
-	VMOVUPS (R10), Z18
-	VMOVUPS 64(R10), Z19
-	VMINPD  Z14, Z18, Z14
-	VMINPD  Z15, Z19, Z15
-	VMAXPD  Z16, Z18, Z16
-	VMAXPD  Z17, Z19, Z17
-	MOVQ    $+0, R11
-	MOVQ    88(SP), R12
-	CMPQ    R12, $+3
-	MOVQ    $-1, R12
-	CMOVQGT R12, R11
-	MOVQ    R11, R11
-	IMULQ   64(SP), R11
-	ADDQ    R10, R11
-	VMOVUPS (R11), Z18
-	VMOVUPS 64(R11), Z19
-	VMINPD  Z14, Z18, Z14
-	VMINPD  Z15, Z19, Z15
-	VMAXPD  Z16, Z18, Z16
-	VMAXPD  Z17, Z19, Z17
-	VCMPPD  $0x11, Z16, Z14, K1
-	VCMPPD  $0x11, Z17, Z15, K2
-	VMINPD  Z3, Z12, Z14
-	VMINPD  Z3, Z13, Z15
-	VMAXPD  Z9, Z12, Z12
-	VMAXPD  Z9, Z13, Z13
-	MOVQ    $+0, R10
-	MOVQ    88(SP), R11
-	CMPQ    R11, $+1
-	MOVQ    $+1, R11
-	CMOVQGT R11, R10
-	MOVQ    R10, R10
-	IMULQ   64(SP), R10
-	ADDQ    R9, R10
-	VMOVUPS (R10), Z16
-	VMOVUPS 64(R10), Z17
-	VMINPD  Z14, Z16, Z14
-	VMINPD  Z15, Z17, Z15
-	VMAXPD  Z12, Z16, Z12
-	VMAXPD  Z13, Z17, Z13
-	MOVQ    $+0, R11
-	MOVQ    88(SP), R12
-	CMPQ    R12, $+3
-	MOVQ    $+1, R12
-	CMOVQGT R12, R11
-	MOVQ    R11, R11
-	IMULQ   64(SP), R11
-	ADDQ    R10, R11
-	VMOVUPS (R11), Z16
-	VMOVUPS 64(R11), Z17
-	VMINPD  Z14, Z16, Z14
-	VMINPD  Z15, Z17, Z15
-	VMAXPD  Z12, Z16, Z12
-	VMAXPD  Z13, Z17, Z13
-	VCMPPD  $0x11, Z12, Z14, K3
-	VCMPPD  $0x11, Z13, Z15, K4
-	KANDW   K3, K1, K1
-	KANDW   K4, K2, K2
-	KANDW   K2, K1, K1
-	KMOVB   K1, R10
-	CMPL    R10, $0x000000ff
-	JEQ     mended43
-	MOVQ    R9, R10
-	SUBQ    64(SP), R10
-	VMOVUPS Z7, Z12
-	VMOVUPS Z7, Z13
-	VMOVUPS Z9, Z14
-	VMOVUPS Z9, Z15
-	VMOVUPS Z9, Z16
-	VMOVUPS Z9, Z17
-	VMOVUPS Z1, Z18
-	MOVQ    Tile_Length+0(AX), R11
-	SUBQ    $+1, R11
-	JLT     done47
+	ADDQ         $+1, R13
+	MOVQ         88(SP), R8
+	NEGQ         R8
+	MOVQ         R8, R9
+	IMULQ        64(SP), R9
+	ADDQ         DI, R9
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	CMPQ         R10, 80(SP)
+	JEQ          skip44
+	VMOVUPS      (R9), Z12
+	VMOVUPS      64(R9), Z13
+	VMINPD       Z3, Z12, Z14
+	VMINPD       Z3, Z13, Z15
+	VMAXPD       Z9, Z12, Z16
+	VMAXPD       Z9, Z13, Z17
+	MOVQ         $+0, R10
+	MOVQ         88(SP), R11
+	CMPQ         R11, $+1
+	MOVQ         $-1, R11
+	CMOVQGT      R11, R10
+	MOVQ         R10, R10
+	IMULQ        64(SP), R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10), Z18
+	VMOVUPS      64(R10), Z19
+	VMINPD       Z14, Z18, Z14
+	VMINPD       Z15, Z19, Z15
+	VMAXPD       Z16, Z18, Z16
+	VMAXPD       Z17, Z19, Z17
+	MOVQ         $+0, R11
+	MOVQ         88(SP), R12
+	CMPQ         R12, $+3
+	MOVQ         $-1, R12
+	CMOVQGT      R12, R11
+	MOVQ         R11, R11
+	IMULQ        64(SP), R11
+	ADDQ         R10, R11
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMINPD       Z14, Z18, Z14
+	VMINPD       Z15, Z19, Z15
+	VMAXPD       Z16, Z18, Z16
+	VMAXPD       Z17, Z19, Z17
+	VCMPPD       $0x11, Z16, Z14, K1
+	VCMPPD       $0x11, Z17, Z15, K2
+	VMINPD       Z3, Z12, Z14
+	VMINPD       Z3, Z13, Z15
+	VMAXPD       Z9, Z12, Z16
+	VMAXPD       Z9, Z13, Z17
+	MOVQ         $+0, R10
+	MOVQ         88(SP), R11
+	CMPQ         R11, $+1
+	MOVQ         $+1, R11
+	CMOVQGT      R11, R10
+	MOVQ         R10, R10
+	IMULQ        64(SP), R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10), Z18
+	VMOVUPS      64(R10), Z19
+	VMINPD       Z14, Z18, Z14
+	VMINPD       Z15, Z19, Z15
+	VMAXPD       Z16, Z18, Z16
+	VMAXPD       Z17, Z19, Z17
+	MOVQ         $+0, R11
+	MOVQ         88(SP), R12
+	CMPQ         R12, $+3
+	MOVQ         $+1, R12
+	CMOVQGT      R12, R11
+	MOVQ         R11, R11
+	IMULQ        64(SP), R11
+	ADDQ         R10, R11
+	VMOVUPS      (R11), Z18
+	VMOVUPS      64(R11), Z19
+	VMINPD       Z14, Z18, Z14
+	VMINPD       Z15, Z19, Z15
+	VMAXPD       Z16, Z18, Z16
+	VMAXPD       Z17, Z19, Z17
+	VCMPPD       $0x11, Z16, Z14, K3
+	VCMPPD       $0x11, Z17, Z15, K4
+	KANDW        K3, K1, K1
+	KANDW        K4, K2, K2
+	VPBROADCASTQ Tile_Params+16(AX), Z14
+	VMOVUPS      Z12, Z15
+	VMOVUPS      Z13, Z16
+	VFMADD231PD  Z14, Z12, Z15
+	VFMADD231PD  Z14, Z13, Z16
+	VSUBPD       Z12, Z15, Z14
+	VSUBPD       Z13, Z16, Z15
+	VPBROADCASTQ Tile_Params+80(AX), Z16
+	VMULPD       Z16, Z14, Z14
+	VMULPD       Z16, Z15, Z15
+	VCMPPD       $0x07, Z12, Z12, K3
+	VCMPPD       $0x07, Z13, Z13, K4
+	VMOVUPS      Z8, Z16
+	VPBLENDMQ    Z14, Z16, K3, Z14
+	VPBLENDMQ    Z15, Z16, K4, Z15
+	VPCMPEQQ     Z12, Z14, K3
+	VPCMPEQQ     Z13, Z15, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	KANDW        K2, K1, K1
+	KMOVB        K1, R10
+	CMPL         R10, $0x000000ff
+	JEQ          mended43
+	MOVQ         R9, R10
+	SUBQ         64(SP), R10
+	VMOVUPS      Z7, Z12
+	VMOVUPS      Z7, Z13
+	VMOVUPS      Z9, Z14
+	VMOVUPS      Z9, Z15
+	VMOVUPS      Z9, Z16
+	VMOVUPS      Z9, Z17
+	VMOVUPS      Z1, Z18
+	MOVQ         Tile_Length+0(AX), R11
+	SUBQ         $+1, R11
+	JLT          done47
 
 loop46:
 	VMOVUPS   (R10), Z19
@@ -9352,82 +9440,93 @@ loop64:
 	JGE         loop64
 
 done65:
-	ADDQ    $+1, R13
-	MOVQ    128(SP), R8
-	NEGQ    R8
-	MOVQ    R8, R9
-	IMULQ   104(SP), R9
-	ADDQ    DI, R9
-	MOVQ    to+16(FP), R10
-	MOVQ    from+8(FP), R11
-	SUBQ    R11, R10
-	CMPQ    R10, 120(SP)
-	JEQ     skip67
-	VMOVUPS (R9), Z12
-	VMINPD  Z3, Z12, Z13
-	VMAXPD  Z9, Z12, Z14
-	MOVQ    $+0, R10
-	MOVQ    128(SP), R11
-	CMPQ    R11, $+1
-	MOVQ    $-1, R11
-	CMOVQGT R11, R10
-	MOVQ    R10, R10
-	IMULQ   104(SP), R10
-	ADDQ    R9, R10
-	VMOVUPS (R10), Z15
-	VMINPD  Z13, Z15, Z13
-	VMAXPD  Z14, Z15, Z14
-	MOVQ    $+0, R11
-	MOVQ    128(SP), R12
-	CMPQ    R12, $+3
-	MOVQ    $-1, R12
-	CMOVQGT R12, R11
-	MOVQ    R11, R11
-	IMULQ   104(SP), R11
-	ADDQ    R10, R11
-	VMOVUPS (R11), Z15
-	VMINPD  Z13, Z15, Z13
-	VMAXPD  Z14, Z15, Z14
-	VCMPPD  $0x11, Z14, Z13, K1
-	VMINPD  Z3, Z12, Z13
-	VMAXPD  Z9, Z12, Z12
-	MOVQ    $+0, R10
-	MOVQ    128(SP), R11
-	CMPQ    R11, $+1
-	MOVQ    $+1, R11
-	CMOVQGT R11, R10
-	MOVQ    R10, R10
-	IMULQ   104(SP), R10
-	ADDQ    R9, R10
-	VMOVUPS (R10), Z14
-	VMINPD  Z13, Z14, Z13
-	VMAXPD  Z12, Z14, Z12
-	MOVQ    $+0, R11
-	MOVQ    128(SP), R12
-	CMPQ    R12, $+3
-	MOVQ    $+1, R12
-	CMOVQGT R12, R11
-	MOVQ    R11, R11
-	IMULQ   104(SP), R11
-	ADDQ    R10, R11
-	VMOVUPS (R11), Z14
-	VMINPD  Z13, Z14, Z13
-	VMAXPD  Z12, Z14, Z12
-	VCMPPD  $0x11, Z12, Z13, K2
-	KANDW   K2, K1, K1
-	KMOVB   K1, R10
-	CMPL    R10, $0x000000ff
-	JEQ     mended66
-	MOVQ    R9, R10
-	SUBQ    104(SP), R10
-	VMOVUPS Z7, Z12
-	VMOVUPS Z9, Z13
-	VMOVUPS Z9, Z14
-	VMOVUPS Z1, Z15
-	MOVQ    Tile_Length+0(AX), R11
-	SUBQ    $+1, R11
-	JLT     done70
-	PCALIGN $0x40
+	ADDQ         $+1, R13
+	MOVQ         128(SP), R8
+	NEGQ         R8
+	MOVQ         R8, R9
+	IMULQ        104(SP), R9
+	ADDQ         DI, R9
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	CMPQ         R10, 120(SP)
+	JEQ          skip67
+	VMOVUPS      (R9), Z12
+	VMINPD       Z3, Z12, Z13
+	VMAXPD       Z9, Z12, Z14
+	MOVQ         $+0, R10
+	MOVQ         128(SP), R11
+	CMPQ         R11, $+1
+	MOVQ         $-1, R11
+	CMOVQGT      R11, R10
+	MOVQ         R10, R10
+	IMULQ        104(SP), R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10), Z15
+	VMINPD       Z13, Z15, Z13
+	VMAXPD       Z14, Z15, Z14
+	MOVQ         $+0, R11
+	MOVQ         128(SP), R12
+	CMPQ         R12, $+3
+	MOVQ         $-1, R12
+	CMOVQGT      R12, R11
+	MOVQ         R11, R11
+	IMULQ        104(SP), R11
+	ADDQ         R10, R11
+	VMOVUPS      (R11), Z15
+	VMINPD       Z13, Z15, Z13
+	VMAXPD       Z14, Z15, Z14
+	VCMPPD       $0x11, Z14, Z13, K1
+	VMINPD       Z3, Z12, Z13
+	VMAXPD       Z9, Z12, Z14
+	MOVQ         $+0, R10
+	MOVQ         128(SP), R11
+	CMPQ         R11, $+1
+	MOVQ         $+1, R11
+	CMOVQGT      R11, R10
+	MOVQ         R10, R10
+	IMULQ        104(SP), R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10), Z15
+	VMINPD       Z13, Z15, Z13
+	VMAXPD       Z14, Z15, Z14
+	MOVQ         $+0, R11
+	MOVQ         128(SP), R12
+	CMPQ         R12, $+3
+	MOVQ         $+1, R12
+	CMOVQGT      R12, R11
+	MOVQ         R11, R11
+	IMULQ        104(SP), R11
+	ADDQ         R10, R11
+	VMOVUPS      (R11), Z15
+	VMINPD       Z13, Z15, Z13
+	VMAXPD       Z14, Z15, Z14
+	VCMPPD       $0x11, Z14, Z13, K2
+	KANDW        K2, K1, K1
+	VPBROADCASTQ Tile_Params+16(AX), Z13
+	VMOVUPS      Z12, Z14
+	VFMADD231PD  Z13, Z12, Z14
+	VSUBPD       Z12, Z14, Z13
+	VPBROADCASTQ Tile_Params+80(AX), Z14
+	VMULPD       Z14, Z13, Z13
+	VCMPPD       $0x07, Z12, Z12, K2
+	VMOVUPS      Z8, Z14
+	VPBLENDMQ    Z13, Z14, K2, Z13
+	VPCMPEQQ     Z12, Z13, K2
+	KORW         K2, K1, K1
+	KMOVB        K1, R10
+	CMPL         R10, $0x000000ff
+	JEQ          mended66
+	MOVQ         R9, R10
+	SUBQ         104(SP), R10
+	VMOVUPS      Z7, Z12
+	VMOVUPS      Z9, Z13
+	VMOVUPS      Z9, Z14
+	VMOVUPS      Z1, Z15
+	MOVQ         Tile_Length+0(AX), R11
+	SUBQ         $+1, R11
+	JLT          done70
+	PCALIGN      $0x40
 
 loop69:
 	VMOVUPS   (R10), Z16
@@ -9897,18 +9996,23 @@ done16:
 	VPBROADCASTQ (R11)(BX*1), Y3
 	VBLENDPS     $0x33, Y2, Y3, Y2
 	VBLENDPS     $0x0f, Y1, Y2, Y1
-	MOVQ         R11, R12
-	SUBQ         16(SP), R12
-	VPBROADCASTQ (R12), Y2
-	VPBROADCASTQ (R12)(DX*1), Y3
+	MOVQ         48(SP), R12
+	SHRQ         $0x01, R12
+	MOVQ         R12, R13
+	IMULQ        16(SP), R13
+	ADDQ         R11, R13
+	VPBROADCASTQ (R13), Y2
+	VPBROADCASTQ (R13)(DX*1), Y3
 	VBLENDPS     $0x33, Y2, Y3, Y2
-	VPBROADCASTQ (R12)(DX*2), Y3
-	VPBROADCASTQ (R12)(BX*1), Y4
+	VPBROADCASTQ (R13)(DX*2), Y3
+	VPBROADCASTQ (R13)(BX*1), Y4
 	VBLENDPS     $0x33, Y3, Y4, Y3
 	VBLENDPS     $0x0f, Y2, Y3, Y2
 	VCMPPD       $0x00, Y2, Y1, Y2
-	MOVQ         R9, R12
-	SUBQ         16(SP), R12
+	NEGQ         R12
+	MOVQ         R12, R12
+	IMULQ        16(SP), R12
+	ADDQ         R11, R12
 	VPBROADCASTQ (R12), Y3
 	VPBROADCASTQ (R12)(DX*1), Y4
 	VBLENDPS     $0x33, Y3, Y4, Y3
@@ -9916,8 +10020,16 @@ done16:
 	VPBROADCASTQ (R12)(BX*1), Y5
 	VBLENDPS     $0x33, Y4, Y5, Y4
 	VBLENDPS     $0x0f, Y3, Y4, Y3
-	VCMPPD       $0x00, Y3, Y1, Y1
-	VORPS        Y1, Y2, Y1
+	VCMPPD       $0x00, Y3, Y1, Y3
+	VORPS        Y3, Y2, Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMOVUPS      Y1, Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VSUBPD       Y1, Y4, Y3
+	VPBROADCASTQ Tile_Params+80(AX), Y4
+	VMULPD       Y4, Y3, Y3
+	VPCMPEQQ     Y1, Y3, Y1
+	VPANDN       Y2, Y1, Y1
 	VMOVMSKPD    Y1, R12
 	CMPL         R12, $0x00000000
 	JEQ          mended17
@@ -10302,49 +10414,68 @@ loop41:
 	JGE          loop41
 
 done42:
-	ADDQ      $+1, R13
-	MOVQ      88(SP), R8
-	NEGQ      R8
-	MOVQ      R8, R9
-	IMULQ     64(SP), R9
-	ADDQ      DI, R9
-	MOVQ      to+16(FP), R10
-	MOVQ      from+8(FP), R11
-	SUBQ      R11, R10
-	CMPQ      R10, 80(SP)
-	JEQ       skip44
-	VMOVUPS   (R9), Y1
-	VMOVUPS   32(R9), Y2
-	MOVQ      R9, R10
-	SUBQ      64(SP), R10
-	VMOVUPS   (R10), Y3
-	VMOVUPS   32(R10), Y4
-	VCMPPD    $0x00, Y3, Y1, Y3
-	VCMPPD    $0x00, Y4, Y2, Y4
-	MOVQ      DI, R10
-	SUBQ      64(SP), R10
-	VMOVUPS   (R10), Y5
-	VMOVUPS   32(R10), Y6
-	VCMPPD    $0x00, Y5, Y1, Y1
-	VCMPPD    $0x00, Y6, Y2, Y2
-	VORPS     Y1, Y3, Y1
-	VORPS     Y2, Y4, Y2
-	VORPS     Y2, Y1, Y1
-	VMOVMSKPD Y1, R10
-	CMPL      R10, $0x00000000
-	JEQ       mended43
-	MOVQ      R9, R10
-	SUBQ      64(SP), R10
-	VMOVUPS   table19<>+0(SB), Y1
-	VMOVUPS   table19<>+0(SB), Y2
-	VMOVUPS   table20<>+0(SB), Y3
-	VMOVUPS   table20<>+0(SB), Y4
-	VMOVUPS   table20<>+0(SB), Y5
-	VMOVUPS   table20<>+0(SB), Y6
-	VMOVUPS   table22<>+0(SB), Y7
-	MOVQ      Tile_Length+0(AX), R11
-	SUBQ      $+1, R11
-	JLT       done47
+	ADDQ         $+1, R13
+	MOVQ         88(SP), R8
+	NEGQ         R8
+	MOVQ         R8, R9
+	IMULQ        64(SP), R9
+	ADDQ         DI, R9
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	CMPQ         R10, 80(SP)
+	JEQ          skip44
+	VMOVUPS      (R9), Y1
+	VMOVUPS      32(R9), Y2
+	MOVQ         88(SP), R10
+	SHRQ         $0x01, R10
+	MOVQ         R10, R11
+	IMULQ        64(SP), R11
+	ADDQ         R9, R11
+	VMOVUPS      (R11), Y3
+	VMOVUPS      32(R11), Y4
+	VCMPPD       $0x00, Y3, Y1, Y3
+	VCMPPD       $0x00, Y4, Y2, Y4
+	NEGQ         R10
+	MOVQ         R10, R10
+	IMULQ        64(SP), R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10), Y5
+	VMOVUPS      32(R10), Y6
+	VCMPPD       $0x00, Y5, Y1, Y5
+	VCMPPD       $0x00, Y6, Y2, Y6
+	VORPS        Y5, Y3, Y3
+	VORPS        Y6, Y4, Y4
+	VPBROADCASTQ Tile_Params+16(AX), Y5
+	VMOVUPS      Y1, Y6
+	VMOVUPS      Y2, Y7
+	VFMADD231PD  Y5, Y1, Y6
+	VFMADD231PD  Y5, Y2, Y7
+	VSUBPD       Y1, Y6, Y5
+	VSUBPD       Y2, Y7, Y6
+	VPBROADCASTQ Tile_Params+80(AX), Y7
+	VMULPD       Y7, Y5, Y5
+	VMULPD       Y7, Y6, Y6
+	VPCMPEQQ     Y1, Y5, Y1
+	VPCMPEQQ     Y2, Y6, Y2
+	VPANDN       Y3, Y1, Y1
+	VPANDN       Y4, Y2, Y2
+	VPOR         Y2, Y1, Y1
+	VMOVMSKPD    Y1, R10
+	CMPL         R10, $0x00000000
+	JEQ          mended43
+	MOVQ         R9, R10
+	SUBQ         64(SP), R10
+	VMOVUPS      table19<>+0(SB), Y1
+	VMOVUPS      table19<>+0(SB), Y2
+	VMOVUPS      table20<>+0(SB), Y3
+	VMOVUPS      table20<>+0(SB), Y4
+	VMOVUPS      table20<>+0(SB), Y5
+	VMOVUPS      table20<>+0(SB), Y6
+	VMOVUPS      table22<>+0(SB), Y7
+	MOVQ         Tile_Length+0(AX), R11
+	SUBQ         $+1, R11
+	JLT          done47
 
 loop46:
 	VMOVUPS   (R10), Y8
@@ -10686,40 +10817,53 @@ loop64:
 	JGE          loop64
 
 done65:
-	ADDQ      $+1, R13
-	MOVQ      128(SP), R8
-	NEGQ      R8
-	MOVQ      R8, R9
-	IMULQ     104(SP), R9
-	ADDQ      DI, R9
-	MOVQ      to+16(FP), R10
-	MOVQ      from+8(FP), R11
-	SUBQ      R11, R10
-	CMPQ      R10, 120(SP)
-	JEQ       skip67
-	VMOVUPS   (R9), Y1
-	MOVQ      R9, R10
-	SUBQ      104(SP), R10
-	VMOVUPS   (R10), Y2
-	VCMPPD    $0x00, Y2, Y1, Y2
-	MOVQ      DI, R10
-	SUBQ      104(SP), R10
-	VMOVUPS   (R10), Y3
-	VCMPPD    $0x00, Y3, Y1, Y1
-	VORPS     Y1, Y2, Y1
-	VMOVMSKPD Y1, R10
-	CMPL      R10, $0x00000000
-	JEQ       mended66
-	MOVQ      R9, R10
-	SUBQ      104(SP), R10
-	VMOVUPS   table19<>+0(SB), Y1
-	VMOVUPS   table20<>+0(SB), Y2
-	VMOVUPS   table20<>+0(SB), Y3
-	VMOVUPS   table22<>+0(SB), Y4
-	MOVQ      Tile_Length+0(AX), R11
-	SUBQ      $+1, R11
-	JLT       done70
-	PCALIGN   $0x40
+	ADDQ         $+1, R13
+	MOVQ         128(SP), R8
+	NEGQ         R8
+	MOVQ         R8, R9
+	IMULQ        104(SP), R9
+	ADDQ         DI, R9
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	CMPQ         R10, 120(SP)
+	JEQ          skip67
+	VMOVUPS      (R9), Y1
+	MOVQ         128(SP), R10
+	SHRQ         $0x01, R10
+	MOVQ         R10, R11
+	IMULQ        104(SP), R11
+	ADDQ         R9, R11
+	VMOVUPS      (R11), Y2
+	VCMPPD       $0x00, Y2, Y1, Y2
+	NEGQ         R10
+	MOVQ         R10, R10
+	IMULQ        104(SP), R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10), Y3
+	VCMPPD       $0x00, Y3, Y1, Y3
+	VORPS        Y3, Y2, Y2
+	VPBROADCASTQ Tile_Params+16(AX), Y3
+	VMOVUPS      Y1, Y4
+	VFMADD231PD  Y3, Y1, Y4
+	VSUBPD       Y1, Y4, Y3
+	VPBROADCASTQ Tile_Params+80(AX), Y4
+	VMULPD       Y4, Y3, Y3
+	VPCMPEQQ     Y1, Y3, Y1
+	VPANDN       Y2, Y1, Y1
+	VMOVMSKPD    Y1, R10
+	CMPL         R10, $0x00000000
+	JEQ          mended66
+	MOVQ         R9, R10
+	SUBQ         104(SP), R10
+	VMOVUPS      table19<>+0(SB), Y1
+	VMOVUPS      table20<>+0(SB), Y2
+	VMOVUPS      table20<>+0(SB), Y3
+	VMOVUPS      table22<>+0(SB), Y4
+	MOVQ         Tile_Length+0(AX), R11
+	SUBQ         $+1, R11
+	JLT          done70
+	PCALIGN      $0x40
 
 loop69:
 	VMOVUPS   (R10), Y5
@@ -11027,17 +11171,30 @@ done88:
 	JEQ            skip90
 	VBROADCASTF128 (R9), Y1
 	VINSERTF128    $0x01, (R9)(DX*1), Y1, Y1
-	MOVQ           R9, R10
-	SUBQ           144(SP), R10
-	VBROADCASTF128 (R10), Y2
-	VINSERTF128    $0x01, (R10)(DX*1), Y2, Y2
+	MOVQ           168(SP), R10
+	SHRQ           $0x01, R10
+	MOVQ           R10, R11
+	IMULQ          144(SP), R11
+	ADDQ           R9, R11
+	VBROADCASTF128 (R11), Y2
+	VINSERTF128    $0x01, (R11)(DX*1), Y2, Y2
 	VCMPPD         $0x00, Y2, Y1, Y2
-	MOVQ           R8, R10
-	SUBQ           144(SP), R10
+	NEGQ           R10
+	MOVQ           R10, R10
+	IMULQ          144(SP), R10
+	ADDQ           R9, R10
 	VBROADCASTF128 (R10), Y3
 	VINSERTF128    $0x01, (R10)(DX*1), Y3, Y3
-	VCMPPD         $0x00, Y3, Y1, Y1
-	VORPS          Y1, Y2, Y1
+	VCMPPD         $0x00, Y3, Y1, Y3
+	VORPS          Y3, Y2, Y2
+	VPBROADCASTQ   Tile_Params+16(AX), Y3
+	VMOVUPS        Y1, Y4
+	VFMADD231PD    Y3, Y1, Y4
+	VSUBPD         Y1, Y4, Y3
+	VPBROADCASTQ   Tile_Params+80(AX), Y4
+	VMULPD         Y4, Y3, Y3
+	VPCMPEQQ       Y1, Y3, Y1
+	VPANDN         Y2, Y1, Y1
 	VMOVMSKPD      Y1, R10
 	CMPL           R10, $0x00000000
 	JEQ            mended89
@@ -11338,40 +11495,53 @@ loop110:
 	JGE          loop110
 
 done111:
-	ADDQ      $+1, R9
-	MOVQ      208(SP), R8
-	NEGQ      R8
-	MOVQ      R8, R9
-	IMULQ     184(SP), R9
-	ADDQ      DI, R9
-	MOVQ      to+16(FP), R10
-	MOVQ      from+8(FP), R11
-	SUBQ      R11, R10
-	CMPQ      R10, 200(SP)
-	JEQ       skip113
-	VMOVSD    (R9), X1
-	MOVQ      R9, R10
-	SUBQ      184(SP), R10
-	VMOVSD    (R10), X2
-	VCMPPD    $0x00, X2, X1, X2
-	MOVQ      DI, R10
-	SUBQ      184(SP), R10
-	VMOVSD    (R10), X3
-	VCMPPD    $0x00, X3, X1, X1
-	VORPS     X1, X2, X1
-	VMOVMSKPD X1, R10
-	CMPL      R10, $0x00000000
-	JEQ       mended112
-	MOVQ      R9, R10
-	SUBQ      184(SP), R10
-	VMOVUPS   table25<>+0(SB), X1
-	VMOVUPS   table26<>+0(SB), X2
-	VMOVUPS   table26<>+0(SB), X3
-	VMOVUPS   table29<>+0(SB), X4
-	MOVQ      Tile_Length+0(AX), R11
-	SUBQ      $+1, R11
-	JLT       done116
-	PCALIGN   $0x40
+	ADDQ         $+1, R9
+	MOVQ         208(SP), R8
+	NEGQ         R8
+	MOVQ         R8, R9
+	IMULQ        184(SP), R9
+	ADDQ         DI, R9
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	CMPQ         R10, 200(SP)
+	JEQ          skip113
+	VMOVSD       (R9), X1
+	MOVQ         208(SP), R10
+	SHRQ         $0x01, R10
+	MOVQ         R10, R11
+	IMULQ        184(SP), R11
+	ADDQ         R9, R11
+	VMOVSD       (R11), X2
+	VCMPPD       $0x00, X2, X1, X2
+	NEGQ         R10
+	MOVQ         R10, R10
+	IMULQ        184(SP), R10
+	ADDQ         R9, R10
+	VMOVSD       (R10), X3
+	VCMPPD       $0x00, X3, X1, X3
+	VORPS        X3, X2, X2
+	VPBROADCASTQ Tile_Params+16(AX), X3
+	VMOVUPS      X1, X4
+	VFMADD231PD  X3, X1, X4
+	VSUBPD       X1, X4, X3
+	VPBROADCASTQ Tile_Params+80(AX), X4
+	VMULPD       X4, X3, X3
+	VPCMPEQQ     X1, X3, X1
+	VPANDN       X2, X1, X1
+	VMOVMSKPD    X1, R10
+	CMPL         R10, $0x00000000
+	JEQ          mended112
+	MOVQ         R9, R10
+	SUBQ         184(SP), R10
+	VMOVUPS      table25<>+0(SB), X1
+	VMOVUPS      table26<>+0(SB), X2
+	VMOVUPS      table26<>+0(SB), X3
+	VMOVUPS      table29<>+0(SB), X4
+	MOVQ         Tile_Length+0(AX), R11
+	SUBQ         $+1, R11
+	JLT          done116
+	PCALIGN      $0x40
 
 loop115:
 	VMOVSD    (R10), X5
@@ -11828,25 +11998,30 @@ done16:
 	VMOVSD       (R12)(DX*2), X8
 	VMOVHPD      (R12)(BX*1), X8, X8
 	VINSERTF32X4 $0x03, X8, Z7, Z7
-	MOVQ         R11, R12
-	SUBQ         16(SP), R12
-	LEAQ         (R12)(DX*4), R13
-	VPBROADCASTQ (R12), Z8
-	VMOVSD       (R12), X9
-	VMOVHPD      (R12)(DX*1), X9, X9
-	VINSERTF32X4 $0x00, X9, Z8, Z8
-	VMOVSD       (R12)(DX*2), X9
-	VMOVHPD      (R12)(BX*1), X9, X9
-	VINSERTF32X4 $0x01, X9, Z8, Z8
+	MOVQ         48(SP), R12
+	SHRQ         $0x01, R12
+	MOVQ         R12, R13
+	IMULQ        16(SP), R13
+	ADDQ         R11, R13
+	LEAQ         (R13)(DX*4), R14
+	VPBROADCASTQ (R13), Z8
 	VMOVSD       (R13), X9
 	VMOVHPD      (R13)(DX*1), X9, X9
-	VINSERTF32X4 $0x02, X9, Z8, Z8
+	VINSERTF32X4 $0x00, X9, Z8, Z8
 	VMOVSD       (R13)(DX*2), X9
 	VMOVHPD      (R13)(BX*1), X9, X9
+	VINSERTF32X4 $0x01, X9, Z8, Z8
+	VMOVSD       (R14), X9
+	VMOVHPD      (R14)(DX*1), X9, X9
+	VINSERTF32X4 $0x02, X9, Z8, Z8
+	VMOVSD       (R14)(DX*2), X9
+	VMOVHPD      (R14)(BX*1), X9, X9
 	VINSERTF32X4 $0x03, X9, Z8, Z8
 	VCMPPD       $0x00, Z8, Z7, K1
-	MOVQ         R9, R12
-	SUBQ         16(SP), R12
+	NEGQ         R12
+	MOVQ         R12, R12
+	IMULQ        16(SP), R12
+	ADDQ         R11, R12
 	LEAQ         (R12)(DX*4), R13
 	VPBROADCASTQ (R12), Z8
 	VMOVSD       (R12), X9
@@ -11863,6 +12038,14 @@ done16:
 	VINSERTF32X4 $0x03, X9, Z8, Z8
 	VCMPPD       $0x00, Z8, Z7, K2
 	KORW         K2, K1, K1
+	VPBROADCASTQ Tile_Params+16(AX), Z8
+	VMOVUPS      Z7, Z9
+	VFMADD231PD  Z8, Z7, Z9
+	VSUBPD       Z7, Z9, Z8
+	VPBROADCASTQ Tile_Params+80(AX), Z9
+	VMULPD       Z9, Z8, Z8
+	VPCMPEQQ     Z7, Z8, K2
+	KANDNW       K1, K2, K1
 	KMOVB        K1, R12
 	CMPL         R12, $0x00000000
 	JEQ          mended17
@@ -12294,49 +12477,68 @@ loop41:
 	JGE          loop41
 
 done42:
-	ADDQ    $+1, R13
-	MOVQ    88(SP), R8
-	NEGQ    R8
-	MOVQ    R8, R9
-	IMULQ   64(SP), R9
-	ADDQ    DI, R9
-	MOVQ    to+16(FP), R10
-	MOVQ    from+8(FP), R11
-	SUBQ    R11, R10
-	CMPQ    R10, 80(SP)
-	JEQ     skip44
-	VMOVUPS (R9), Z7
-	VMOVUPS 64(R9), Z8
-	MOVQ    R9, R10
-	SUBQ    64(SP), R10
-	VMOVUPS (R10), Z9
-	VMOVUPS 64(R10), Z10
-	VCMPPD  $0x00, Z9, Z7, K1
-	VCMPPD  $0x00, Z10, Z8, K2
-	MOVQ    DI, R10
-	SUBQ    64(SP), R10
-	VMOVUPS (R10), Z9
-	VMOVUPS 64(R10), Z10
-	VCMPPD  $0x00, Z9, Z7, K3
-	VCMPPD  $0x00, Z10, Z8, K4
-	KORW    K3, K1, K1
-	KORW    K4, K2, K2
-	KORW    K2, K1, K1
-	KMOVB   K1, R10
-	CMPL    R10, $0x00000000
-	JEQ     mended43
-	MOVQ    R9, R10
-	SUBQ    64(SP), R10
-	VMOVUPS Z4, Z7
-	VMOVUPS Z4, Z8
-	VMOVUPS Z5, Z9
-	VMOVUPS Z5, Z10
-	VMOVUPS Z5, Z11
-	VMOVUPS Z5, Z12
-	VMOVUPS Z1, Z13
-	MOVQ    Tile_Length+0(AX), R11
-	SUBQ    $+1, R11
-	JLT     done47
+	ADDQ         $+1, R13
+	MOVQ         88(SP), R8
+	NEGQ         R8
+	MOVQ         R8, R9
+	IMULQ        64(SP), R9
+	ADDQ         DI, R9
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	CMPQ         R10, 80(SP)
+	JEQ          skip44
+	VMOVUPS      (R9), Z7
+	VMOVUPS      64(R9), Z8
+	MOVQ         88(SP), R10
+	SHRQ         $0x01, R10
+	MOVQ         R10, R11
+	IMULQ        64(SP), R11
+	ADDQ         R9, R11
+	VMOVUPS      (R11), Z9
+	VMOVUPS      64(R11), Z10
+	VCMPPD       $0x00, Z9, Z7, K1
+	VCMPPD       $0x00, Z10, Z8, K2
+	NEGQ         R10
+	MOVQ         R10, R10
+	IMULQ        64(SP), R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10), Z9
+	VMOVUPS      64(R10), Z10
+	VCMPPD       $0x00, Z9, Z7, K3
+	VCMPPD       $0x00, Z10, Z8, K4
+	KORW         K3, K1, K1
+	KORW         K4, K2, K2
+	VPBROADCASTQ Tile_Params+16(AX), Z9
+	VMOVUPS      Z7, Z10
+	VMOVUPS      Z8, Z11
+	VFMADD231PD  Z9, Z7, Z10
+	VFMADD231PD  Z9, Z8, Z11
+	VSUBPD       Z7, Z10, Z9
+	VSUBPD       Z8, Z11, Z10
+	VPBROADCASTQ Tile_Params+80(AX), Z11
+	VMULPD       Z11, Z9, Z9
+	VMULPD       Z11, Z10, Z10
+	VPCMPEQQ     Z7, Z9, K3
+	VPCMPEQQ     Z8, Z10, K4
+	KANDNW       K1, K3, K1
+	KANDNW       K2, K4, K2
+	KORW         K2, K1, K1
+	KMOVB        K1, R10
+	CMPL         R10, $0x00000000
+	JEQ          mended43
+	MOVQ         R9, R10
+	SUBQ         64(SP), R10
+	VMOVUPS      Z4, Z7
+	VMOVUPS      Z4, Z8
+	VMOVUPS      Z5, Z9
+	VMOVUPS      Z5, Z10
+	VMOVUPS      Z5, Z11
+	VMOVUPS      Z5, Z12
+	VMOVUPS      Z1, Z13
+	MOVQ         Tile_Length+0(AX), R11
+	SUBQ         $+1, R11
+	JLT          done47
 
 loop46:
 	VMOVUPS   (R10), Z14
@@ -12678,40 +12880,53 @@ loop64:
 	JGE          loop64
 
 done65:
-	ADDQ    $+1, R13
-	MOVQ    128(SP), R8
-	NEGQ    R8
-	MOVQ    R8, R9
-	IMULQ   104(SP), R9
-	ADDQ    DI, R9
-	MOVQ    to+16(FP), R10
-	MOVQ    from+8(FP), R11
-	SUBQ    R11, R10
-	CMPQ    R10, 120(SP)
-	JEQ     skip67
-	VMOVUPS (R9), Z7
-	MOVQ    R9, R10
-	SUBQ    104(SP), R10
-	VMOVUPS (R10), Z8
-	VCMPPD  $0x00, Z8, Z7, K1
-	MOVQ    DI, R10
-	SUBQ    104(SP), R10
-	VMOVUPS (R10), Z8
-	VCMPPD  $0x00, Z8, Z7, K2
-	KORW    K2, K1, K1
-	KMOVB   K1, R10
-	CMPL    R10, $0x00000000
-	JEQ     mended66
-	MOVQ    R9, R10
-	SUBQ    104(SP), R10
-	VMOVUPS Z4, Z7
-	VMOVUPS Z5, Z8
-	VMOVUPS Z5, Z9
-	VMOVUPS Z1, Z10
-	MOVQ    Tile_Length+0(AX), R11
-	SUBQ    $+1, R11
-	JLT     done70
-	PCALIGN $0x40
+	ADDQ         $+1, R13
+	MOVQ         128(SP), R8
+	NEGQ         R8
+	MOVQ         R8, R9
+	IMULQ        104(SP), R9
+	ADDQ         DI, R9
+	MOVQ         to+16(FP), R10
+	MOVQ         from+8(FP), R11
+	SUBQ         R11, R10
+	CMPQ         R10, 120(SP)
+	JEQ          skip67
+	VMOVUPS      (R9), Z7
+	MOVQ         128(SP), R10
+	SHRQ         $0x01, R10
+	MOVQ         R10, R11
+	IMULQ        104(SP), R11
+	ADDQ         R9, R11
+	VMOVUPS      (R11), Z8
+	VCMPPD       $0x00, Z8, Z7, K1
+	NEGQ         R10
+	MOVQ         R10, R10
+	IMULQ        104(SP), R10
+	ADDQ         R9, R10
+	VMOVUPS      (R10), Z8
+	VCMPPD       $0x00, Z8, Z7, K2
+	KORW         K2, K1, K1
+	VPBROADCASTQ Tile_Params+16(AX), Z8
+	VMOVUPS      Z7, Z9
+	VFMADD231PD  Z8, Z7, Z9
+	VSUBPD       Z7, Z9, Z8
+	VPBROADCASTQ Tile_Params+80(AX), Z9
+	VMULPD       Z9, Z8, Z8
+	VPCMPEQQ     Z7, Z8, K2
+	KANDNW       K1, K2, K1
+	KMOVB        K1, R10
+	CMPL         R10, $0x00000000
+	JEQ          mended66
+	MOVQ         R9, R10
+	SUBQ         104(SP), R10
+	VMOVUPS      Z4, Z7
+	VMOVUPS      Z5, Z8
+	VMOVUPS      Z5, Z9
+	VMOVUPS      Z1, Z10
+	MOVQ         Tile_Length+0(AX), R11
+	SUBQ         $+1, R11
+	JLT          done70
+	PCALIGN      $0x40
 
 loop69:
 	VMOVUPS   (R10), Z11

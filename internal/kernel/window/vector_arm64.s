@@ -2319,15 +2319,15 @@ done11:
 	MOVD  16(RSP), R16
 	MUL   R16, R10, R10
 	ADD   R9, R10, R10
-	FLDPQ 0(R10), (F8, F9)
-	WORD  $0x6ee8e590 // fcmgt v16.2d, v12.2d, v8.2d
-	WORD  $0x6ee9e5b1 // fcmgt v17.2d, v13.2d, v9.2d
-	WORD  $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
-	WORD  $0x6e6d1d31 // bsl v17.16b, v9.16b, v13.16b
-	WORD  $0x6eeee50c // fcmgt v12.2d, v8.2d, v14.2d
-	WORD  $0x6eefe52d // fcmgt v13.2d, v9.2d, v15.2d
-	WORD  $0x6e6e1d0c // bsl v12.16b, v8.16b, v14.16b
-	WORD  $0x6e6f1d2d // bsl v13.16b, v9.16b, v15.16b
+	FLDPQ 0(R10), (F16, F17)
+	WORD  $0x6ef0e592 // fcmgt v18.2d, v12.2d, v16.2d
+	WORD  $0x6ef1e5b3 // fcmgt v19.2d, v13.2d, v17.2d
+	WORD  $0x6e6c1e12 // bsl v18.16b, v16.16b, v12.16b
+	WORD  $0x6e6d1e33 // bsl v19.16b, v17.16b, v13.16b
+	WORD  $0x6eeee60c // fcmgt v12.2d, v16.2d, v14.2d
+	WORD  $0x6eefe62d // fcmgt v13.2d, v17.2d, v15.2d
+	WORD  $0x6e6e1e0c // bsl v12.16b, v16.16b, v14.16b
+	WORD  $0x6e6f1e2d // bsl v13.16b, v17.16b, v15.16b
 	MOVD  $0, R11
 	MOVD  40(RSP), R12
 	CMP   $3, R12
@@ -2337,19 +2337,39 @@ done11:
 	MOVD  16(RSP), R16
 	MUL   R16, R11, R11
 	ADD   R10, R11, R11
-	FLDPQ 0(R11), (F8, F9)
-	WORD  $0x6ee8e60e // fcmgt v14.2d, v16.2d, v8.2d
-	WORD  $0x6ee9e62f // fcmgt v15.2d, v17.2d, v9.2d
-	WORD  $0x6e701d0e // bsl v14.16b, v8.16b, v16.16b
-	WORD  $0x6e711d2f // bsl v15.16b, v9.16b, v17.16b
-	WORD  $0x6eece510 // fcmgt v16.2d, v8.2d, v12.2d
-	WORD  $0x6eede531 // fcmgt v17.2d, v9.2d, v13.2d
-	WORD  $0x6e6c1d10 // bsl v16.16b, v8.16b, v12.16b
-	WORD  $0x6e6d1d31 // bsl v17.16b, v9.16b, v13.16b
-	WORD  $0x6eeee608 // fcmgt v8.2d, v16.2d, v14.2d
-	WORD  $0x6eefe629 // fcmgt v9.2d, v17.2d, v15.2d
-	WORD  $0x4e281d48 // and v8.16b, v10.16b, v8.16b
-	WORD  $0x4e291d69 // and v9.16b, v11.16b, v9.16b
+	FLDPQ 0(R11), (F14, F15)
+	WORD  $0x6eeee650 // fcmgt v16.2d, v18.2d, v14.2d
+	WORD  $0x6eefe671 // fcmgt v17.2d, v19.2d, v15.2d
+	WORD  $0x6e721dd0 // bsl v16.16b, v14.16b, v18.16b
+	WORD  $0x6e731df1 // bsl v17.16b, v15.16b, v19.16b
+	WORD  $0x6eece5d2 // fcmgt v18.2d, v14.2d, v12.2d
+	WORD  $0x6eede5f3 // fcmgt v19.2d, v15.2d, v13.2d
+	WORD  $0x6e6c1dd2 // bsl v18.16b, v14.16b, v12.16b
+	WORD  $0x6e6d1df3 // bsl v19.16b, v15.16b, v13.16b
+	WORD  $0x6ef0e64c // fcmgt v12.2d, v18.2d, v16.2d
+	WORD  $0x6ef1e66d // fcmgt v13.2d, v19.2d, v17.2d
+	WORD  $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
+	WORD  $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V12.D2]
+	VMOV  V8.B16, V13.B16
+	VMOV  V9.B16, V14.B16
+	WORD  $0x4e6ccd0d // fmla v13.2d, v8.2d, v12.2d
+	WORD  $0x4e6ccd2e // fmla v14.2d, v9.2d, v12.2d
+	WORD  $0x4ee8d5ac // fsub v12.2d, v13.2d, v8.2d
+	WORD  $0x4ee9d5cd // fsub v13.2d, v14.2d, v9.2d
+	MOVD  $Tile_Params+80(R0), R15
+	VLD1R (R15), [V14.D2]
+	WORD  $0x6e6edd8c // fmul v12.2d, v12.2d, v14.2d
+	WORD  $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD  $0x4e68e50e // fcmeq v14.2d, v8.2d, v8.2d
+	WORD  $0x4e69e52f // fcmeq v15.2d, v9.2d, v9.2d
+	WORD  $0x4e2c1dcc // and v12.16b, v14.16b, v12.16b
+	WORD  $0x4e2d1ded // and v13.16b, v15.16b, v13.16b
+	WORD  $0x6ee88d88 // cmeq v8.2d, v12.2d, v8.2d
+	WORD  $0x6ee98da9 // cmeq v9.2d, v13.2d, v9.2d
+	WORD  $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
+	WORD  $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
 	WORD  $0x4e291d08 // and v8.16b, v8.16b, v9.16b
 	WORD  $0x6e205908 // mvn v8.16b, v8.16b
 	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
@@ -2826,11 +2846,11 @@ done34:
 	MOVD  56(RSP), R16
 	MUL   R16, R10, R10
 	ADD   R9, R10, R10
-	FMOVQ 0(R10), F8
-	WORD  $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
-	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	WORD  $0x6eebe50a // fcmgt v10.2d, v8.2d, v11.2d
-	WORD  $0x6e6b1d0a // bsl v10.16b, v8.16b, v11.16b
+	FMOVQ 0(R10), F12
+	WORD  $0x6eece54d // fcmgt v13.2d, v10.2d, v12.2d
+	WORD  $0x6e6a1d8d // bsl v13.16b, v12.16b, v10.16b
+	WORD  $0x6eebe58a // fcmgt v10.2d, v12.2d, v11.2d
+	WORD  $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
 	MOVD  $0, R11
 	MOVD  80(RSP), R12
 	CMP   $3, R12
@@ -2840,13 +2860,25 @@ done34:
 	MOVD  56(RSP), R16
 	MUL   R16, R11, R11
 	ADD   R10, R11, R11
-	FMOVQ 0(R11), F8
-	WORD  $0x6ee8e58b // fcmgt v11.2d, v12.2d, v8.2d
-	WORD  $0x6e6c1d0b // bsl v11.16b, v8.16b, v12.16b
-	WORD  $0x6eeae50c // fcmgt v12.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	WORD  $0x6eebe588 // fcmgt v8.2d, v12.2d, v11.2d
-	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	FMOVQ 0(R11), F11
+	WORD  $0x6eebe5ac // fcmgt v12.2d, v13.2d, v11.2d
+	WORD  $0x6e6d1d6c // bsl v12.16b, v11.16b, v13.16b
+	WORD  $0x6eeae56d // fcmgt v13.2d, v11.2d, v10.2d
+	WORD  $0x6e6a1d6d // bsl v13.16b, v11.16b, v10.16b
+	WORD  $0x6eece5aa // fcmgt v10.2d, v13.2d, v12.2d
+	WORD  $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	VMOV  V8.B16, V11.B16
+	WORD  $0x4e6acd0b // fmla v11.2d, v8.2d, v10.2d
+	WORD  $0x4ee8d56a // fsub v10.2d, v11.2d, v8.2d
+	MOVD  $Tile_Params+80(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD  $0x4e68e50b // fcmeq v11.2d, v8.2d, v8.2d
+	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD  $0x6ee88d48 // cmeq v8.2d, v10.2d, v8.2d
+	WORD  $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
 	WORD  $0x6e205908 // mvn v8.16b, v8.16b
 	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
 	FMOVD F8, R10
@@ -3264,11 +3296,11 @@ done57:
 	MOVD  96(RSP), R16
 	MUL   R16, R10, R10
 	ADD   R9, R10, R10
-	FMOVD 0(R10), F8
-	WORD  $0x6ee8e54c // fcmgt v12.2d, v10.2d, v8.2d
-	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	WORD  $0x6eebe50a // fcmgt v10.2d, v8.2d, v11.2d
-	WORD  $0x6e6b1d0a // bsl v10.16b, v8.16b, v11.16b
+	FMOVD 0(R10), F12
+	WORD  $0x6eece54d // fcmgt v13.2d, v10.2d, v12.2d
+	WORD  $0x6e6a1d8d // bsl v13.16b, v12.16b, v10.16b
+	WORD  $0x6eebe58a // fcmgt v10.2d, v12.2d, v11.2d
+	WORD  $0x6e6b1d8a // bsl v10.16b, v12.16b, v11.16b
 	MOVD  $0, R11
 	MOVD  120(RSP), R12
 	CMP   $3, R12
@@ -3278,13 +3310,25 @@ done57:
 	MOVD  96(RSP), R16
 	MUL   R16, R11, R11
 	ADD   R10, R11, R11
-	FMOVD 0(R11), F8
-	WORD  $0x6ee8e58b // fcmgt v11.2d, v12.2d, v8.2d
-	WORD  $0x6e6c1d0b // bsl v11.16b, v8.16b, v12.16b
-	WORD  $0x6eeae50c // fcmgt v12.2d, v8.2d, v10.2d
-	WORD  $0x6e6a1d0c // bsl v12.16b, v8.16b, v10.16b
-	WORD  $0x6eebe588 // fcmgt v8.2d, v12.2d, v11.2d
-	WORD  $0x4e281d28 // and v8.16b, v9.16b, v8.16b
+	FMOVD 0(R11), F11
+	WORD  $0x6eebe5ac // fcmgt v12.2d, v13.2d, v11.2d
+	WORD  $0x6e6d1d6c // bsl v12.16b, v11.16b, v13.16b
+	WORD  $0x6eeae56d // fcmgt v13.2d, v11.2d, v10.2d
+	WORD  $0x6e6a1d6d // bsl v13.16b, v11.16b, v10.16b
+	WORD  $0x6eece5aa // fcmgt v10.2d, v13.2d, v12.2d
+	WORD  $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V10.D2]
+	VMOV  V8.B16, V11.B16
+	WORD  $0x4e6acd0b // fmla v11.2d, v8.2d, v10.2d
+	WORD  $0x4ee8d56a // fsub v10.2d, v11.2d, v8.2d
+	MOVD  $Tile_Params+80(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD  $0x4e68e50b // fcmeq v11.2d, v8.2d, v8.2d
+	WORD  $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD  $0x6ee88d48 // cmeq v8.2d, v10.2d, v8.2d
+	WORD  $0x4ea81d28 // orr v8.16b, v9.16b, v8.16b
 	WORD  $0x6e205908 // mvn v8.16b, v8.16b
 	WORD  $0x6ea8a508 // umaxp v8.4s, v8.4s, v8.4s
 	FMOVD F8, R10
@@ -3676,20 +3720,41 @@ done11:
 	CMP   R16, R10
 	BEQ   skip13
 	FLDPQ 0(R9), (F5, F6)
-	MOVD  R9, R10
+	MOVD  40(RSP), R10
+	LSR   $1, R10, R10
+	MOVD  R10, R11
 	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
-	FLDPQ 0(R10), (F7, F8)
+	MUL   R16, R11, R11
+	ADD   R9, R11, R11
+	FLDPQ 0(R11), (F7, F8)
 	WORD  $0x4e67e4a7 // fcmeq v7.2d, v5.2d, v7.2d
 	WORD  $0x4e68e4c8 // fcmeq v8.2d, v6.2d, v8.2d
-	MOVD  R7, R10
+	NEG   R10, R10
+	MOVD  R10, R10
 	MOVD  16(RSP), R16
-	SUB   R16, R10, R10
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
 	FLDPQ 0(R10), (F9, F10)
-	WORD  $0x4e69e4a5 // fcmeq v5.2d, v5.2d, v9.2d
-	WORD  $0x4e6ae4c6 // fcmeq v6.2d, v6.2d, v10.2d
-	WORD  $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	WORD  $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
+	WORD  $0x4e69e4a9 // fcmeq v9.2d, v5.2d, v9.2d
+	WORD  $0x4e6ae4ca // fcmeq v10.2d, v6.2d, v10.2d
+	WORD  $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
+	WORD  $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V9.D2]
+	VMOV  V5.B16, V10.B16
+	VMOV  V6.B16, V11.B16
+	WORD  $0x4e69ccaa // fmla v10.2d, v5.2d, v9.2d
+	WORD  $0x4e69cccb // fmla v11.2d, v6.2d, v9.2d
+	WORD  $0x4ee5d549 // fsub v9.2d, v10.2d, v5.2d
+	WORD  $0x4ee6d56a // fsub v10.2d, v11.2d, v6.2d
+	MOVD  $Tile_Params+80(R0), R15
+	VLD1R (R15), [V11.D2]
+	WORD  $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
+	WORD  $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
+	WORD  $0x6ee58d25 // cmeq v5.2d, v9.2d, v5.2d
+	WORD  $0x6ee68d46 // cmeq v6.2d, v10.2d, v6.2d
+	WORD  $0x4e651ce5 // bic v5.16b, v7.16b, v5.16b
+	WORD  $0x4e661d06 // bic v6.16b, v8.16b, v6.16b
 	WORD  $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD  $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
 	FMOVD F5, R10
@@ -4106,17 +4171,32 @@ done34:
 	CMP   R16, R10
 	BEQ   skip36
 	FMOVQ 0(R9), F5
-	MOVD  R9, R10
+	MOVD  80(RSP), R10
+	LSR   $1, R10, R10
+	MOVD  R10, R11
 	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
-	FMOVQ 0(R10), F6
+	MUL   R16, R11, R11
+	ADD   R9, R11, R11
+	FMOVQ 0(R11), F6
 	WORD  $0x4e66e4a6 // fcmeq v6.2d, v5.2d, v6.2d
-	MOVD  R7, R10
+	NEG   R10, R10
+	MOVD  R10, R10
 	MOVD  56(RSP), R16
-	SUB   R16, R10, R10
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
 	FMOVQ 0(R10), F7
-	WORD  $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
-	WORD  $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD  $0x4e67e4a7 // fcmeq v7.2d, v5.2d, v7.2d
+	WORD  $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V7.D2]
+	VMOV  V5.B16, V8.B16
+	WORD  $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
+	WORD  $0x4ee5d507 // fsub v7.2d, v8.2d, v5.2d
+	MOVD  $Tile_Params+80(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee58ce5 // cmeq v5.2d, v7.2d, v5.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
 	WORD  $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
 	FMOVD F5, R10
 	CMP   $0, R10
@@ -4476,17 +4556,32 @@ done57:
 	CMP   R16, R10
 	BEQ   skip59
 	FMOVD 0(R9), F5
-	MOVD  R9, R10
+	MOVD  120(RSP), R10
+	LSR   $1, R10, R10
+	MOVD  R10, R11
 	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
-	FMOVD 0(R10), F6
+	MUL   R16, R11, R11
+	ADD   R9, R11, R11
+	FMOVD 0(R11), F6
 	WORD  $0x4e66e4a6 // fcmeq v6.2d, v5.2d, v6.2d
-	MOVD  R7, R10
+	NEG   R10, R10
+	MOVD  R10, R10
 	MOVD  96(RSP), R16
-	SUB   R16, R10, R10
+	MUL   R16, R10, R10
+	ADD   R9, R10, R10
 	FMOVD 0(R10), F7
-	WORD  $0x4e67e4a5 // fcmeq v5.2d, v5.2d, v7.2d
-	WORD  $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
+	WORD  $0x4e67e4a7 // fcmeq v7.2d, v5.2d, v7.2d
+	WORD  $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	MOVD  $Tile_Params+16(R0), R15
+	VLD1R (R15), [V7.D2]
+	VMOV  V5.B16, V8.B16
+	WORD  $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
+	WORD  $0x4ee5d507 // fsub v7.2d, v8.2d, v5.2d
+	MOVD  $Tile_Params+80(R0), R15
+	VLD1R (R15), [V8.D2]
+	WORD  $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
+	WORD  $0x6ee58ce5 // cmeq v5.2d, v7.2d, v5.2d
+	WORD  $0x4e651cc5 // bic v5.16b, v6.16b, v5.16b
 	WORD  $0x6ea5a4a5 // umaxp v5.4s, v5.4s, v5.4s
 	FMOVD F5, R10
 	CMP   $0, R10
