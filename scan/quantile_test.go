@@ -11,10 +11,10 @@ import (
 )
 
 // The patterns leave a window's ranks scattered, in one block, or in blocks so far apart that the quantile leaps between them.
-func TestLongQuantilesAreThoseOfSortedWindows(t *testing.T) {
+func TestQuantilesOfOneLaneAreThoseOfSortedWindows(t *testing.T) {
 	kit.Check(t, func(c kit.Case) {
-		n := 100 + c.Rand.IntN(300)
-		series, times := make([]float64, 1+c.Rand.IntN(7*n)), []int64{0}
+		n := 2 + c.Rand.IntN(kit.Pick(c, 20, 400))
+		series, times := make([]float64, 1+c.Rand.IntN(7*n+100)), []int64{0}
 		pattern := kit.Pick(c,
 			func(int) int { return c.Rand.IntN(1 << 20) },
 			func(int) int { return c.Rand.IntN(3) },

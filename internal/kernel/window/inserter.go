@@ -37,6 +37,13 @@ const groupLanes = 8
 // longestInserted is about where a ranker becomes the faster.
 var longestInserted = [isa.Levels]int{isa.Go: 8, isa.AVX2: 96, isa.AVX512: 128}
 
+// suitsInserter weighs the idle lanes of its vectors, which cost as much as the others.
+func suitsInserter(length, lanes int) bool {
+	const stepCost = 28 // in elements of the window
+	longest := longestInserted[isa.Active]
+	return length <= longest && (isa.Active == isa.Go || (length+stepCost)*layout.RoundUp(lanes, groupLanes) <= (longest+2*stepCost)*lanes)
+}
+
 func (r *inserter) Start(t *Tile, lanes int) int {
 	width := layout.RoundUp(lanes, groupLanes)
 	all := mem.Cast[float64](r.room.Take(8 * width * (2*t.Length + 3)))

@@ -35,6 +35,8 @@ type ranker struct {
 const (
 	// rankedRuns are sorted with the one before them. More would leave the members of a window far apart.
 	rankedRuns = 4
+	// fewestRanked steps repay a sort.
+	fewestRanked = 48
 	// A batch is first placed, then found and then read, since three short loops are quicker than one.
 	rankedBatch = 128
 )
@@ -52,8 +54,8 @@ func (r *ranker) Run(t *Tile, steps, lanes int) {
 		history := r.history[lane*t.Length:][:t.Length]
 		copy(elements, history)
 		copy(history, elements[steps:])
-		for from := 0; from < steps && !t.Primes; from += rankedRuns * t.Length {
-			first, to := from, min(steps, from+rankedRuns*t.Length)
+		for from, each := 0, max(rankedRuns*t.Length, fewestRanked); from < steps && !t.Primes; from += each {
+			first, to := from, min(steps, from+each)
 			if from == 0 && !r.hasRun {
 				first = t.Length
 			}

@@ -9,6 +9,8 @@
 package window
 
 import (
+	"cmp"
+
 	"github.com/cumulus/cumulus/internal/isa"
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -119,12 +121,22 @@ func (f *Family) LanesTogether(length int) int {
 	return groupLanes
 }
 
-// ChunksTogether returns into how many a lone lane is best cut for each such call. A ranker gains nothing from more than one.
-func (f *Family) ChunksTogether(length int) int {
-	if f.IsQuantile() && length > longestInserted[isa.Active] {
-		return 1
+// ChunksTogether returns into how many a lone lane of so many runs is best cut for each such call.
+func (f *Family) ChunksTogether(length, runs int) int {
+	const fewestRuns = 4 // for each chunk, which an inserter fills with one more
+	switch longest := longestInserted[isa.Active]; {
+	case !f.IsQuantile():
+		return groupLanes
+	case length > longest || length > longest/2 && runs < fewestRuns*groupLanes:
+		return 1 // a ranker gains nothing from more
 	}
-	return f.LanesTogether(length)
+	return min(f.LanesTogether(length), max(1, runs/fewestRuns/groupLanes)*groupLanes)
+}
+
+// FewestInChunks returns the steps from which a lone lane repays setting those up, which is the sooner the more a step costs.
+func (f *Family) FewestInChunks() int {
+	const fewestParts, partsOfAQuantile = 3200, 32
+	return fewestParts / cmp.Or(f.parts, partsOfAQuantile)
 }
 
 // A Roller moves windows of one length along lanes that lie side by side. To it every NaN is absent.
@@ -178,8 +190,8 @@ type spanRoller interface {
 	slideSpans(t *Tile, lanes int)
 }
 
-// For returns the Roller for f's windows of the given length.
-func (r *Rollers) For(f *Family, length int) Roller {
+// For returns the Roller for f's windows of the given length in so many lanes.
+func (r *Rollers) For(f *Family, length, lanes int) Roller {
 	switch {
 	case !f.IsQuantile() && isa.Active == isa.Go:
 		r.walker.family = f
@@ -187,7 +199,7 @@ func (r *Rollers) For(f *Family, length int) Roller {
 	case !f.IsQuantile():
 		r.summarizer.family = f
 		return &r.summarizer
-	case length <= longestInserted[isa.Active]:
+	case suitsInserter(length, lanes):
 		return &r.inserter
 	}
 	return r.ownRanker()

@@ -24,6 +24,15 @@ type chunking struct {
 	strips int
 }
 
+// repaysChunks takes the steps of a stretch. Its first run goes alone, and the rest must fill a vector.
+func (j *Job) repaysChunks(steps int) bool {
+	runs := narrowStrip
+	if j.takesApart() {
+		runs = 1 + narrowStrip/2
+	}
+	return steps/runs >= j.length() && steps >= j.Family.FewestInChunks()
+}
+
 // runChunks is for too few lanes to fill a vector. One task has the same chunks of them all, which may share cache lines.
 func (j *Job) runChunks(stretches []stretch, steps int) {
 	var chunkings []chunking
@@ -56,7 +65,8 @@ func (j *Job) depth() int {
 
 // appendChunks cuts a stretch into strips whose lanes are its own consecutive chunks.
 func (j *Job) appendChunks(chunkings []chunking, whole stretch, workers int) []chunking {
-	run, depth, width, steps, isApart := j.length(), j.depth(), j.Family.ChunksTogether(j.length()), stagedChunkSteps, j.takesApart()
+	run, depth, steps, isApart := j.length(), j.depth(), stagedChunkSteps, j.takesApart()
+	width := j.Family.ChunksTogether(run, (whole.to-whole.from)/run)
 	isApart = isApart && depth <= deepestApart
 	if isApart {
 		depth, width, steps = 1, window.LanesApart(run), apartChunkSteps

@@ -112,7 +112,7 @@ func (w *worker) rollSegment(t *window.Tile, steps, lanes int) {
 		return
 	}
 	t.Length, t.IsFlipped = min(w.length(), steps+1), false
-	roller := w.strip.rollers.For(w.Family, t.Length)
+	roller := w.strip.rollers.For(w.Family, t.Length, lanes)
 	roller.Start(t, lanes)
 	roller.Run(t, steps, lanes)
 }

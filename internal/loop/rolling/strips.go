@@ -39,7 +39,7 @@ func stepsOf(stretches []stretch) (steps int) {
 func (j *Job) runStrips(stretches []stretch) {
 	steps := stepsOf(stretches)
 	fillsVectors := j.lanes.Len >= narrowStrip || j.areNeighbours(&j.lanes) && j.Family.FillsVectors(j.lanes.Len)
-	if !fillsVectors && steps >= len(stretches)*narrowStrip*j.length() {
+	if !fillsVectors && j.repaysChunks(steps/len(stretches)) {
 		j.runChunks(stretches, steps)
 	} else {
 		j.runSideBySide(stretches, steps)

@@ -38,7 +38,7 @@ func (state *stripState) start(j *Job, s *strip) {
 	if !s.primes { // a run that is longer than the stretch would cost time for nothing
 		run = min(run, s.to-s.from+1)
 	}
-	state.roller, state.tile = state.rollers.For(j.Family, run), window.Tile{Length: run, IsApart: s.isApart, Params: *j.Params}
+	state.roller, state.tile = state.rollers.For(j.Family, run, lanes), window.Tile{Length: run, IsApart: s.isApart, Params: *j.Params}
 	state.tile.IsFarApart = j.wide().Bytes(window.LanesApart(run)*s.lanes.Stride[x]) > cachedBytes
 	elements := stagedTile
 	switch {
