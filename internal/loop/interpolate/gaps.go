@@ -78,10 +78,7 @@ func (g *gaps[T]) fill(starts []int, end int, overhanging []int) []int {
 			}
 			continue
 		}
-		steps := 2
-		for ; next < min(end, slabEnd) && kernel.Bit(g.absent, next) != 0; next += width {
-			steps++
-		}
+		next, steps := g.endOfGap(first, min(end, slabEnd))
 		switch {
 		case next >= slabEnd || int64(steps-1) > g.Limit:
 		case kernel.Bit(g.absent, next) != 0:
@@ -91,6 +88,26 @@ func (g *gaps[T]) fill(starts []int, end int, overhanging []int) []int {
 		}
 	}
 	return overhanging
+}
+
+// endOfGap returns the first element of a gap's lane that is present or not below an end, and its steps from the one before the gap.
+func (g *gaps[T]) endOfGap(first, end int) (next, steps int) {
+	absent, width := g.absent, g.width
+	if next, steps = first+width, 2; width > 1 {
+		for ; next < end && kernel.Bit(absent, next) != 0; next += width {
+			steps++
+		}
+		return next, steps
+	}
+	for next < end {
+		if present := ^absent[next/64] >> (next & 63); present != 0 {
+			next += bits.TrailingZeros64(present)
+			break
+		}
+		next = (next | 63) + 1
+	}
+	next = min(next, end)
+	return next, next - first + 1
 }
 
 // join draws the line between an element and the one so many steps on, unless a segment starts on the way.
@@ -105,6 +122,14 @@ func (g *gaps[T]) join(lowest, steps, slabStart int) {
 			return
 		}
 	}
+	a, b := float64(g.in[origin]), float64(g.in[origin+steps*hop])
+	if isHalf[T]() {
+		a, b = g.half(origin), g.half(origin+steps*hop)
+	}
+	if rise := b - a; !isHalf[T]() && g.Times == nil && rise-rise == 0 && a != b {
+		drawLine(g.out, origin, hop, steps, a, rise)
+		return
+	}
 	if g.Times != nil {
 		position = (origin - slabStart) / g.width
 	}
@@ -115,20 +140,24 @@ func (g *gaps[T]) join(lowest, steps, slabStart int) {
 		}
 		return float64(uint64(int64(direction) * (g.Times[position+step*direction] - g.Times[position])))
 	}
-	a, b, span := float64(g.in[origin]), float64(g.in[origin+steps*hop]), distance(steps)
-	if isHalf[T]() {
-		a, b = g.half(origin), g.half(origin+steps*hop)
-	}
+	out, span := g.out, distance(steps)
 	for step := 1; step < steps; step++ {
 		value := a
-		if span > 0 {
+		if span > 0 && a != b {
 			value = sorting.Between(a, b, distance(step)/span)
 		}
 		if at := origin + step*hop; isHalf[T]() {
-			elem.Float(value).Store(g.Dst.Kind, mem.Cast[byte](g.out[at:]))
+			elem.Float(value).Store(g.Dst.Kind, mem.Cast[byte](out[at:]))
 		} else {
-			g.out[at] = T(value)
+			out[at] = T(value)
 		}
+	}
+}
+
+// drawLine is join's loop for positions and a finite rise, with none of its tests.
+func drawLine[T stored](out []T, origin, hop, steps int, a, rise float64) {
+	for step, span := 1, float64(steps); step < steps; step++ {
+		out[origin+step*hop] = T(a + float64(float64(step)/span*rise))
 	}
 }
 
