@@ -8,7 +8,7 @@ import (
 
 // Most of a mean's work would be to tell whether a window's elements are all equal, when their sum may not
 // give their value. So the kernel only sums. After each run it looks for a streak of equal elements that
-// crosses the run's start, which seldom takes more than a glance.
+// crosses the run's start, which seldom takes more than a glance, and only if their sum may be inexact.
 
 // talliedMean is the counted mean with an integer for its count, to which a condition adds in one instruction.
 // Each starts from half the bits of 2^52, so the sum of two has the bits of 2^52 plus their count.
@@ -78,12 +78,6 @@ func (w windowUnit) differs(x, last value) condition {
 	return w.both(w.isNumber(x), w.compare(x.as(i64), notEqual, last.as(i64)))
 }
 
-// mayBeInexact is the glance at so many rows from start on. Every window has their first element.
-func (s windowStrip) mayBeInexact(start walker, rows operand.Mem) condition {
-	first := s.w.gather(f64, start.pointer, 1)
-	return s.w.both(s.mayBeEqual(first, start, rows), s.w.sumsInexactly(first))
-}
-
 // sumsInexactly fails where x has so few digits that it loses none beside itself at the mean's scale. A window of it then has an
 // exact sum, as one of zeros, counts or float32s has. It holds for -0, whose sum is +0.
 func (w windowUnit) sumsInexactly(x value) condition {
@@ -94,7 +88,8 @@ func (w windowUnit) sumsInexactly(x value) condition {
 	return w.compare(kept.as(i64), notEqual, x.as(i64))
 }
 
-// mayBeEqual fails where every window is sure to have two values.
+// mayBeEqual is the glance at so many rows from start on. Every window has their first element.
+// It fails where every window is sure to have two values.
 func (s windowStrip) mayBeEqual(first value, start walker, rows operand.Mem) condition {
 	w := s.w
 	if s.isDense { // each has half a run on one side of the first, which even a plateau seldom spans
@@ -128,7 +123,11 @@ func (s windowStrip) mendEquals(rows, left operand.Mem) {
 	in, done := w.moved(s.inputs[0], back), w.label("mended")
 	w.CMPQ(w.tile.steps(), left)
 	w.unless("JEQ", func() { // the streak before a tile has been noted
-		w.testAny(s.mayBeInexact(in, rows))
+		first := w.gather(f64, in.pointer, 1)
+		mayBeEqual := s.mayBeEqual(first, in, rows)
+		w.testAny(mayBeEqual)
+		w.JEQ(done)
+		w.testAny(w.both(mayBeEqual, w.sumsInexactly(first)))
 		w.JEQ(done)
 		s.noteStreak(in, w.tile.field("Length"))
 	})

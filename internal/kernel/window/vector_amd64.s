@@ -6042,6 +6042,9 @@ done16:
 	VMAXPD       Y5, Y6, Y5
 	VCMPPD       $0x11, Y5, Y4, Y4
 	VANDPS       Y4, Y3, Y3
+	VMOVMSKPD    Y3, R12
+	CMPL         R12, $0x0000000f
+	JEQ          mended17
 	VPBROADCASTQ Tile_Params+16(AX), Y4
 	VMOVUPS      Y2, Y5
 	VFMADD231PD  Y4, Y2, Y5
@@ -6553,6 +6556,10 @@ done42:
 	VCMPPD       $0x11, Y9, Y7, Y7
 	VANDPS       Y6, Y4, Y4
 	VANDPS       Y7, Y5, Y5
+	VANDPS       Y5, Y4, Y6
+	VMOVMSKPD    Y6, R10
+	CMPL         R10, $0x0000000f
+	JEQ          mended43
 	VPBROADCASTQ Tile_Params+16(AX), Y6
 	VMOVUPS      Y2, Y7
 	VMOVUPS      Y3, Y8
@@ -7008,6 +7015,9 @@ done65:
 	VMAXPD       Y5, Y6, Y5
 	VCMPPD       $0x11, Y5, Y4, Y4
 	VANDPS       Y4, Y3, Y3
+	VMOVMSKPD    Y3, R10
+	CMPL         R10, $0x0000000f
+	JEQ          mended66
 	VPBROADCASTQ Tile_Params+16(AX), Y4
 	VMOVUPS      Y2, Y5
 	VFMADD231PD  Y4, Y2, Y5
@@ -7405,6 +7415,9 @@ done88:
 	VMAXPD         Y5, Y6, Y5
 	VCMPPD         $0x11, Y5, Y4, Y4
 	VANDPS         Y4, Y3, Y3
+	VMOVMSKPD      Y3, R10
+	CMPL           R10, $0x0000000f
+	JEQ            mended89
 	VPBROADCASTQ   Tile_Params+16(AX), Y4
 	VMOVUPS        Y2, Y5
 	VFMADD231PD    Y4, Y2, Y5
@@ -7791,6 +7804,9 @@ done111:
 	VMAXPD       X5, X6, X5
 	VCMPPD       $0x11, X5, X4, X4
 	VANDPS       X4, X3, X3
+	VMOVMSKPD    X3, R10
+	CMPL         R10, $0x00000001
+	JEQ          mended112
 	VPBROADCASTQ Tile_Params+16(AX), X4
 	VMOVUPS      X2, X5
 	VFMADD231PD  X4, X2, X5
@@ -8478,6 +8494,9 @@ done16:
 	VMAXPD       Z14, Z15, Z14
 	VCMPPD       $0x11, Z14, Z13, K2
 	KANDW        K2, K1, K1
+	KMOVB        K1, R12
+	CMPL         R12, $0x000000ff
+	JEQ          mended17
 	VPBROADCASTQ Tile_Params+16(AX), Z13
 	VMOVUPS      Z12, Z14
 	VFMADD231PD  Z13, Z12, Z14
@@ -9043,6 +9062,10 @@ done42:
 	VCMPPD       $0x11, Z17, Z15, K4
 	KANDW        K3, K1, K1
 	KANDW        K4, K2, K2
+	KANDW        K2, K1, K3
+	KMOVB        K3, R10
+	CMPL         R10, $0x000000ff
+	JEQ          mended43
 	VPBROADCASTQ Tile_Params+16(AX), Z14
 	VMOVUPS      Z12, Z15
 	VMOVUPS      Z13, Z16
@@ -9503,6 +9526,9 @@ done65:
 	VMAXPD       Z14, Z15, Z14
 	VCMPPD       $0x11, Z14, Z13, K2
 	KANDW        K2, K1, K1
+	KMOVB        K1, R10
+	CMPL         R10, $0x000000ff
+	JEQ          mended66
 	VPBROADCASTQ Tile_Params+16(AX), Z13
 	VMOVUPS      Z12, Z14
 	VFMADD231PD  Z13, Z12, Z14
@@ -10022,6 +10048,9 @@ done16:
 	VBLENDPS     $0x0f, Y3, Y4, Y3
 	VCMPPD       $0x00, Y3, Y1, Y3
 	VORPS        Y3, Y2, Y2
+	VMOVMSKPD    Y2, R12
+	CMPL         R12, $0x00000000
+	JEQ          mended17
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMOVUPS      Y1, Y4
 	VFMADD231PD  Y3, Y1, Y4
@@ -10446,6 +10475,10 @@ done42:
 	VCMPPD       $0x00, Y6, Y2, Y6
 	VORPS        Y5, Y3, Y3
 	VORPS        Y6, Y4, Y4
+	VORPS        Y4, Y3, Y5
+	VMOVMSKPD    Y5, R10
+	CMPL         R10, $0x00000000
+	JEQ          mended43
 	VPBROADCASTQ Tile_Params+16(AX), Y5
 	VMOVUPS      Y1, Y6
 	VMOVUPS      Y2, Y7
@@ -10843,6 +10876,9 @@ done65:
 	VMOVUPS      (R10), Y3
 	VCMPPD       $0x00, Y3, Y1, Y3
 	VORPS        Y3, Y2, Y2
+	VMOVMSKPD    Y2, R10
+	CMPL         R10, $0x00000000
+	JEQ          mended66
 	VPBROADCASTQ Tile_Params+16(AX), Y3
 	VMOVUPS      Y1, Y4
 	VFMADD231PD  Y3, Y1, Y4
@@ -11187,6 +11223,9 @@ done88:
 	VINSERTF128    $0x01, (R10)(DX*1), Y3, Y3
 	VCMPPD         $0x00, Y3, Y1, Y3
 	VORPS          Y3, Y2, Y2
+	VMOVMSKPD      Y2, R10
+	CMPL           R10, $0x00000000
+	JEQ            mended89
 	VPBROADCASTQ   Tile_Params+16(AX), Y3
 	VMOVUPS        Y1, Y4
 	VFMADD231PD    Y3, Y1, Y4
@@ -11521,6 +11560,9 @@ done111:
 	VMOVSD       (R10), X3
 	VCMPPD       $0x00, X3, X1, X3
 	VORPS        X3, X2, X2
+	VMOVMSKPD    X2, R10
+	CMPL         R10, $0x00000000
+	JEQ          mended112
 	VPBROADCASTQ Tile_Params+16(AX), X3
 	VMOVUPS      X1, X4
 	VFMADD231PD  X3, X1, X4
@@ -12038,6 +12080,9 @@ done16:
 	VINSERTF32X4 $0x03, X9, Z8, Z8
 	VCMPPD       $0x00, Z8, Z7, K2
 	KORW         K2, K1, K1
+	KMOVB        K1, R12
+	CMPL         R12, $0x00000000
+	JEQ          mended17
 	VPBROADCASTQ Tile_Params+16(AX), Z8
 	VMOVUPS      Z7, Z9
 	VFMADD231PD  Z8, Z7, Z9
@@ -12509,6 +12554,10 @@ done42:
 	VCMPPD       $0x00, Z10, Z8, K4
 	KORW         K3, K1, K1
 	KORW         K4, K2, K2
+	KORW         K2, K1, K3
+	KMOVB        K3, R10
+	CMPL         R10, $0x00000000
+	JEQ          mended43
 	VPBROADCASTQ Tile_Params+16(AX), Z9
 	VMOVUPS      Z7, Z10
 	VMOVUPS      Z8, Z11
@@ -12906,6 +12955,9 @@ done65:
 	VMOVUPS      (R10), Z8
 	VCMPPD       $0x00, Z8, Z7, K2
 	KORW         K2, K1, K1
+	KMOVB        K1, R10
+	CMPL         R10, $0x00000000
+	JEQ          mended66
 	VPBROADCASTQ Tile_Params+16(AX), Z8
 	VMOVUPS      Z7, Z9
 	VFMADD231PD  Z8, Z7, Z9

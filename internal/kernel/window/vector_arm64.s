@@ -2350,6 +2350,12 @@ done11:
 	WORD  $0x6ef1e66d // fcmgt v13.2d, v19.2d, v17.2d
 	WORD  $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
 	WORD  $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
+	WORD  $0x4e2b1d4c // and v12.16b, v10.16b, v11.16b
+	WORD  $0x6e20598c // mvn v12.16b, v12.16b
+	WORD  $0x6eaca58c // umaxp v12.4s, v12.4s, v12.4s
+	FMOVD F12, R10
+	CMP   $0, R10
+	BEQ   mended12
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V12.D2]
 	VMOV  V8.B16, V13.B16
@@ -2867,6 +2873,11 @@ done34:
 	WORD  $0x6e6a1d6d // bsl v13.16b, v11.16b, v10.16b
 	WORD  $0x6eece5aa // fcmgt v10.2d, v13.2d, v12.2d
 	WORD  $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD  $0x6e20592a // mvn v10.16b, v9.16b
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R10
+	CMP   $0, R10
+	BEQ   mended35
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V10.D2]
 	VMOV  V8.B16, V11.B16
@@ -3317,6 +3328,11 @@ done57:
 	WORD  $0x6e6a1d6d // bsl v13.16b, v11.16b, v10.16b
 	WORD  $0x6eece5aa // fcmgt v10.2d, v13.2d, v12.2d
 	WORD  $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD  $0x6e20592a // mvn v10.16b, v9.16b
+	WORD  $0x6eaaa54a // umaxp v10.4s, v10.4s, v10.4s
+	FMOVD F10, R10
+	CMP   $0, R10
+	BEQ   mended58
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V10.D2]
 	VMOV  V8.B16, V11.B16
@@ -3739,6 +3755,11 @@ done11:
 	WORD  $0x4e6ae4ca // fcmeq v10.2d, v6.2d, v10.2d
 	WORD  $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
 	WORD  $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
+	WORD  $0x4ea81ce9 // orr v9.16b, v7.16b, v8.16b
+	WORD  $0x6ea9a529 // umaxp v9.4s, v9.4s, v9.4s
+	FMOVD F9, R10
+	CMP   $0, R10
+	BEQ   mended12
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V9.D2]
 	VMOV  V5.B16, V10.B16
@@ -4187,6 +4208,10 @@ done34:
 	FMOVQ 0(R10), F7
 	WORD  $0x4e67e4a7 // fcmeq v7.2d, v5.2d, v7.2d
 	WORD  $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD  $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R10
+	CMP   $0, R10
+	BEQ   mended35
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
 	VMOV  V5.B16, V8.B16
@@ -4572,6 +4597,10 @@ done57:
 	FMOVD 0(R10), F7
 	WORD  $0x4e67e4a7 // fcmeq v7.2d, v5.2d, v7.2d
 	WORD  $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
+	WORD  $0x6ea6a4c7 // umaxp v7.4s, v6.4s, v6.4s
+	FMOVD F7, R10
+	CMP   $0, R10
+	BEQ   mended58
 	MOVD  $Tile_Params+16(R0), R15
 	VLD1R (R15), [V7.D2]
 	VMOV  V5.B16, V8.B16
