@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/cumulus/cumulus/internal/elem"
-	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/logic"
 )
 
@@ -74,12 +73,19 @@ func (s *Sorter[T]) findRanks(fractions []float64, n, first, count int) bool {
 	return len(s.ranks) > 0 && s.ranks[0] >= 0 && s.ranks[len(s.ranks)-1] < count
 }
 
+// Place returns the position in sorted order at or below quantile q of n elements, and how far the quantile is past it.
+func Place(q float64, n int) (below int, fraction float64) {
+	h := float64(q * float64(n-1))
+	return int(h), h - float64(int(h))
+}
+
 // Straddle returns the positions in sorted order on either side of quantile q of n elements, and how far it is from the first.
 func Straddle(q float64, n int) (below, above int, fraction float64) {
-	h := float64(q * float64(n-1))
-	below = int(h)
-	fraction = h - float64(below)
-	return below, below + int(kernel.BitOf(fraction > 0)), fraction // a branch would often be misjudged, as n changes
+	below, fraction = Place(q, n)
+	if fraction > 0 {
+		return below, below + 1, fraction
+	}
+	return below, below, 0
 }
 
 // Between returns the point a fraction f of the way from a to b. An infinite end

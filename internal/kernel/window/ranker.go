@@ -156,7 +156,7 @@ func (r *ranker) place(n int, p *Params) need {
 		if len(numbers) > 0 {
 			count = numbers[span.Hi] - numbers[span.Lo]
 		}
-		wanted, _, fraction := sorting.Straddle(q, max(1, count))
+		wanted, fraction := sorting.Place(q, max(1, count))
 		if most, fractions = max(most, count), fractions+fraction; count < fewest {
 			fraction = math.NaN()
 		}
