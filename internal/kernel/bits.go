@@ -36,6 +36,16 @@ func PutBits(words []uint64, at, n int, bits uint64) {
 	}
 }
 
+// FirstBit returns the first element of a mask from lo to hi that is bit, or hi.
+func FirstBit(words []uint64, lo, hi int, bit uint64) int {
+	for ; lo < hi; lo = (lo | 63) + 1 {
+		if matches := (words[lo>>6] ^ (bit - 1)) >> (lo & 63); matches != 0 {
+			return min(hi, lo+bits.TrailingZeros64(matches))
+		}
+	}
+	return hi
+}
+
 // SetMarked gives one value to the elements that a mask marks. Its time grows with their number.
 func SetMarked[T any](elements []T, words []uint64, value T) {
 	for i, word := range words {

@@ -94,7 +94,7 @@ template <class Summary> struct Slider {
     const S core = coreOf(), middle = s.blockRuns > 1 ? between(fold(leaving), core, entered) : core;
     leaving.marks.absent = middle.isCut ? ~0u : leaving.marks.fromLastCut(runSteps);
     const Form form = formOf(isUsed && (leaving.marks.absent | entering.marks.absent), isUsed && entering.marks.cuts);
-    // Another thread has no elements, and would keep its warp waiting in the ways for those.
+    // An idle thread would take the slow way of an empty middle, and keep its warp waiting.
     if (isUsed && tile.isTaken()) emit<runSteps>(form, {leaving, entering, middle.summary});
   }
 

@@ -21,14 +21,14 @@ template <bool isDense> DEVICE Means totalMean(const Windows& p, Run<Means> run)
   const float64 count = __popc(present), first = run.x(__ffs(present) - 1), bound = lesser(sizes, DBL_MAX);
   float64 reduced = sum * Mean::reduction;
   bool isLevel = first == run.x(31 - __clz(present));
-  if (isLevel || !isFinite(sum)) {
+  if (isLevel || !isfinite(sum)) {
     reduced = 0;
     // Unrolled whole, it would keep all the elements in registers from the sum on.
     _Pragma("unroll 4") for (int j = 0; j < steps; j++) {
       const Means own = run.at<isDense>(p, j);
       reduced = fma(own.summary.bare.sum, Mean::reduction, reduced), isLevel &= own.count == 0 | run.x(j) == first;
     }
-    if (!isFinite(reduced)) return {count, {{reduced, reduced, reduced}, reduced}};
+    if (!isfinite(reduced)) return {count, {{reduced, reduced, reduced}, reduced}};
   }
   return {count, {isLevel ? BareMean{sum, first, first} : BareMean{sum, -bound, bound}, reduced}};
 }
@@ -58,7 +58,7 @@ template <int n> DEVICE Streak streakBefore(const Group<Means>& group) {
 // mayOverflow keeps a NaN or an infinity alone from being taken for an overflow.
 template <int n> DEVICE bool mayOverflow(const Group<Means>& group) {
   const float64 sum = group.middle.summary.bare.sum, reduced = group.middle.summary.reduced;
-  bool may = isFinite(sum) ? isHuge(sum) : !isNaN(reduced) && reduced != sum;
+  bool may = isfinite(sum) ? isHuge(sum) : !isNaN(reduced) && reduced != sum;
   NO_UNROLL for (int j = 0; j < n; j++) may |= isHuge(group.leaving.x(j)) | isHuge(group.entering.x(j));
   return may;
 }
@@ -91,7 +91,7 @@ template <int n> DEVICE void emitMeans(const Windows& p, Form form, const Group<
   // The finite means are kept, so that their bits do not depend on their neighbours.
   if (isNaN(flaws) && mayOverflow<n>(group)) {
     emitSlowly<n>(p, group);
-    UNROLL for (int j = 0; j < n; j++) means[j] = isFinite(means[j]) ? means[j] : leaving.x(j);
+    UNROLL for (int j = 0; j < n; j++) means[j] = isfinite(means[j]) ? means[j] : leaving.x(j);
   }
   UNROLL for (int j = 0; j < n; j++) leaving.words[j] = means[j];
 }

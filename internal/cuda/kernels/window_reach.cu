@@ -130,7 +130,7 @@ template <class Full> struct Reacher {
       entering.template scan<false>(p, tail.summary, [&](int j, const Summary& prefix) {
         const Summary window = suffixes.at(suffixes.addressOf(starts[j])).plus(prefix);
         entering.x[j] = fromBits<Word>(window.result(p));
-        if constexpr (isNarrowed) mayOverflow |= !isFinite(window.summary.sum);
+        if constexpr (isNarrowed) mayOverflow |= !isfinite(window.summary.sum);
       });
     }
     __syncthreads();

@@ -57,10 +57,8 @@ struct Total {
   DEVICE float64 value(const Windows& p, float64 n) const { return p.form ? (sum + 0) / n : sum + 0; }
 };
 
-DEVICE bool isFinite(float64 x) { return fabs(x) < INFINITY; }
-
 // No sum overflows without a huge term.
-DEVICE bool isHuge(float64 x) { return fabs(x) > 0x1p960 && isFinite(x); }
+DEVICE bool isHuge(float64 x) { return fabs(x) > 0x1p960 && isfinite(x); }
 
 // A BareMean is that of elements whose sum does not overflow. If it may have, the value is vacant.
 struct BareMean {
@@ -79,7 +77,7 @@ struct BareMean {
   DEVICE float64 value(const Windows&, float64 n) const {
     // An infinite bound hides only elements whose overflow gives the same infinity.
     float64 mean = within(sum / n);
-    if (!isFinite(sum)) seldom(), mean = isHuge(least) || isHuge(most) ? fromBits<float64>(vacant) : sum;
+    if (!isfinite(sum)) seldom(), mean = isHuge(least) || isHuge(most) ? fromBits<float64>(vacant) : sum;
     return mean;
   }
 };
@@ -99,7 +97,7 @@ struct Mean {
   DEVICE Mean plus(float64, Mean later, float64) const { return {bare.plus(0, later.bare, 0), reduced + later.reduced}; }
 
   DEVICE float64 value(const Windows&, float64 n) const {
-    if (isFinite(bare.sum)) return bare.within(bare.sum / n);
+    if (isfinite(bare.sum)) return bare.within(bare.sum / n);
     return seldom(), isNaN(reduced) ? reduced : bare.within(reduced / (n * reduction));
   }
 };

@@ -88,7 +88,7 @@ func (r *heaps) value() uint64 {
 	if n == 0 {
 		return 0
 	}
-	below, _, f := sorting.Straddle(r.fraction, n)
+	below, f := sorting.Place(r.fraction, n)
 	for len(r.halves[lower]) > below+1 {
 		r.move(lower)
 	}

@@ -10,12 +10,12 @@ import (
 	"github.com/cumulus/cumulus/internal/kernel/sorting"
 )
 
-// A ranker is the Roller for quantiles of long windows. It sorts a few runs of a lane at once.
+// A ranker is the Roller for quantiles of long windows, or of few lanes. It sorts a few runs of a lane at once.
 // A window is then a set of their ranks, in which the quantile moves a member or so at each step.
 type ranker struct {
 	transposer
 	sorter       sorting.Ranker[float64]
-	history      []float64 // each lane's last run
+	history      []float64 // each lane's last run, if hasRun
 	hasRun       bool
 	order, ranks []int64 // the second count from centre
 	numbers      []int   // before each element and the end, if any is NaN
@@ -43,7 +43,6 @@ const (
 
 func (r *ranker) Start(t *Tile, lanes int) int {
 	r.history, r.hasRun = sized(r.history, lanes*t.Length), false
-	move.Fill(r.history, math.NaN())
 	return rankedRuns
 }
 

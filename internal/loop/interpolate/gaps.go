@@ -93,21 +93,14 @@ func (g *gaps[T]) fill(starts []int, end int, overhanging []int) []int {
 // endOfGap returns the first element of a gap's lane that is present or not below an end, and its steps from the one before the gap.
 func (g *gaps[T]) endOfGap(first, end int) (next, steps int) {
 	absent, width := g.absent, g.width
-	if next, steps = first+width, 2; width > 1 {
-		for ; next < end && kernel.Bit(absent, next) != 0; next += width {
-			steps++
-		}
-		return next, steps
+	if width == 1 {
+		next = kernel.FirstBit(absent, first+1, end, 0)
+		return next, next - first + 1
 	}
-	for next < end {
-		if present := ^absent[next/64] >> (next & 63); present != 0 {
-			next += bits.TrailingZeros64(present)
-			break
-		}
-		next = (next | 63) + 1
+	for next, steps = first+width, 2; next < end && kernel.Bit(absent, next) != 0; next += width {
+		steps++
 	}
-	next = min(next, end)
-	return next, next - first + 1
+	return next, steps
 }
 
 // join draws the line between an element and the one so many steps on, unless a segment starts on the way.
@@ -140,16 +133,16 @@ func (g *gaps[T]) join(lowest, steps, slabStart int) {
 		}
 		return float64(uint64(int64(direction) * (g.Times[position+step*direction] - g.Times[position])))
 	}
-	out, span := g.out, distance(steps)
+	span := distance(steps)
 	for step := 1; step < steps; step++ {
 		value := a
-		if span > 0 && a != b {
+		if span > 0 {
 			value = sorting.Between(a, b, distance(step)/span)
 		}
 		if at := origin + step*hop; isHalf[T]() {
-			elem.Float(value).Store(g.Dst.Kind, mem.Cast[byte](out[at:]))
+			elem.Float(value).Store(g.Dst.Kind, mem.Cast[byte](g.out[at:]))
 		} else {
-			out[at] = T(value)
+			g.out[at] = T(value)
 		}
 	}
 }

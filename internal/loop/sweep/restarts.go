@@ -26,12 +26,7 @@ func (r restartList) meanSegment(lo, n int) int { return n / (1 + logic.Count(r.
 
 // first returns the lowest marked position from lo to hi, or hi.
 func (r restartList) first(lo, hi int) int {
-	for ; lo < hi; lo += 64 {
-		if marks := kernel.GetBits(r.words, r.at+lo, min(64, hi-lo)); marks != 0 {
-			return lo + bits.TrailingZeros64(marks)
-		}
-	}
-	return hi
+	return kernel.FirstBit(r.words, r.at+lo, r.at+hi, 1) - r.at
 }
 
 // last returns the highest, or lo-1.
