@@ -36,10 +36,12 @@ func lagTo[D any, P pointer[D]](d *op.Scan, pair string, dst, a P, axis, n int, 
 	dst, s.operands[scanDst] = output(c, dst, s.shape())
 	switch l := (lagging{c, s, pair, s.Blank(dst.kind())}); {
 	case c.Err != nil:
-	case dst.kind() == elem.Bit:
+	case dst.kind() != elem.Bit:
+		l.run(l)
+	case s.Has(op.Resume):
 		l.run(markLagging{l})
 	default:
-		l.run(l)
+		l.lagMarks()
 	}
 	return finish(c, dst)
 }
@@ -91,8 +93,8 @@ func (l lagging) run(b lagBackend) {
 	}
 	b.ready(&call)
 	if s.Has(op.Restart) {
-		restarts := laggedOf(s.operands[scanRestart])
-		restarts.Layout, call.Restart = restarts.StretchedAlong(s.shape(), s.Axis), &restarts
+		restarts := l.restarts()
+		call.Restart = &restarts
 	}
 	if next, dropped := call.Run(past); c.Err == nil && s.Has(op.Resume) {
 		s.advance(next)
@@ -100,6 +102,13 @@ func (l lagging) run(b lagBackend) {
 			a.Release()
 		}
 	}
+}
+
+// restarts have the rank and the steps of the result, but lanes may share them.
+func (l lagging) restarts() lagged {
+	restarts := laggedOf(l.s.operands[scanRestart])
+	restarts.Layout = restarts.StretchedAlong(l.s.shape(), l.s.Axis)
+	return restarts
 }
 
 func (lagging) ready(call *lag.Call[lagged]) {
@@ -146,23 +155,6 @@ func (l lagging) BlankMarked(dst, young lagged) {
 	l.c.apply(kernel{"move", "fill_marked"}.moving(dst.Kind), dst.view, young.term, scalar(dst.Kind, l.blank))
 }
 
-// Young doubles the trails, which begin as the restarts, until they are long enough.
-func (l lagging) Young(trails lagged, n int64) lagged {
-	steps := l.s.Steps(trails.Shape)
-	for length, longest := 1, int(min(n, int64(steps))); length < longest; {
-		by, moved := min(length, longest-length), laggedOf(l.c.temporary(elem.Bit, trails.Shape))
-		from, to := 0, by
-		if l.s.Has(op.Reverse) {
-			from, to = by, 0
-		}
-		l.c.setBytes(moved.Address, 0, moved.bytes())
-		l.c.addMarks(l.Slice(moved, to, to+steps-by).view, l.Slice(trails, from, from+steps-by).view)
-		l.c.combine(firstAlone|secondAlone|both, moved.view, moved.term, trails.term)
-		trails, length = moved, length+by
-	}
-	return trails
-}
-
 func (l lagging) Ages(part lagged, restarts, before *lagged, start int64) lagged {
 	ages := l.c.temporary(elem.Int64, part.Shape)
 	l.c.fill(ages, scalar(elem.Int64, elem.Int(1)))
@@ -181,40 +173,4 @@ func (l lagging) AtMost(ages lagged, n int64) lagged {
 	marks := l.c.temporary(elem.Bit, ages.Shape)
 	l.c.compare(comparisons[elem.LessEqual], marks, ages.term, scalar(elem.Int64, elem.Int(n)))
 	return laggedOf(marks)
-}
-
-// markLagging is the lag.Backend for a mask. It adds marks to a result of zeros, since slices share words.
-type markLagging struct{ lagging }
-
-func (l markLagging) ready(*lag.Call[lagged]) {
-	out, restarts := l.s.operands[scanDst], &l.s.operands[scanRestart]
-	*restarts = l.c.detach(*restarts, out)
-	l.c.setBytes(out.Address, 0, out.bytes())
-}
-
-func (l markLagging) marksBlanks() bool { return scalar(elem.Int32, l.blank).value != 0 }
-
-func (l markLagging) Pair(dst, _, earlier lagged) { l.c.addMarks(dst.view, earlier.view) }
-
-func (l markLagging) FillBlank(dst lagged) {
-	if l.marksBlanks() {
-		marked := l.c.temporary(elem.Bit, nil)
-		l.c.setBytes(marked.Address, 1, 1)
-		l.c.addMarks(dst.view, marked)
-	}
-}
-
-// BlankMarked puts the marks of a part in their place in a whole mask, since only that can be combined.
-func (l markLagging) BlankMarked(dst, young lagged) {
-	out, rule := l.s.operands[scanDst], firstAlone
-	if l.marksBlanks() {
-		rule |= secondAlone | both
-	}
-	if dst.Len() < out.Len() {
-		blanks := out
-		blanks.Address = l.c.zeroedScratch(out.bytes())
-		l.c.addMarks(blanks.with(dst.Layout, dst.At), young.view)
-		young.view = blanks
-	}
-	l.c.combine(rule, out, term{view: out}, young.term)
 }

@@ -50,11 +50,7 @@ func moment[T mat.Float](d *op.Moment, dst, a *Dense[T], axis int, alpha float64
 	for i, number := range [...]float64{w.Decay, w.GapDecay, w.Entry, float64(max(1, s.Count(op.MinCount)))} {
 		s.parameters[i] = math.Float64bits(number)
 	}
-	for bit, flag := range [...]bool{s.Has(op.Population), d.Statistic == op.Deviation} {
-		if flag {
-			s.parameters[4] |= 1 << bit
-		}
-	}
+	s.parameters[4] = flagBits(s.Has(op.Population), d.Statistic == op.Deviation)
 	weighting, summary := "running_", "spread"
 	if w.Rescales {
 		weighting = "recursive_"

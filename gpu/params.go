@@ -68,11 +68,18 @@ func (p *params) port(v view, stride, first, direction int) {
 
 func (p *params) flags(flags ...bool) {
 	for _, flag := range flags {
-		p.words(0)
+		p.words(flagBits(flag))
+	}
+}
+
+// flagBits has the first flag in bit 0.
+func flagBits(flags ...bool) (word uint64) {
+	for bit, flag := range flags {
 		if flag {
-			(*p)[len(*p)-1] = 1
+			word |= 1 << bit
 		}
 	}
+	return word
 }
 
 // divisor adds a Divisor, by the round-up method of Granlund and Montgomery.

@@ -63,9 +63,10 @@ func (s *markScan) byNumbers(out view) (next *carriedState) {
 
 // byWords finds where some element so far decides the result: one that is marked, or for CumAll one that is not.
 func (s *markScan) byWords(out view) (next *carriedState) {
-	restarts := s.operands[scanRestart]
+	var joined params
 	if s.isAlong && s.isPadded() && !s.Has(op.Resume) {
-		restarts, s.rows, s.rowLen = s.restartingRows(s.scanning), 1, out.Len()
+		joined.maskRows(s.rowLen)
+		s.rows, s.rowLen = 1, out.Len()
 	}
 	marks, inverts, isRagged := s.operands[scanSrc], s.isAll, s.rowLen%packWidth(elem.Bit) != 0
 	// The zeros that pad a row would decide it, if they were inverted and any mark came after them.
@@ -82,14 +83,13 @@ func (s *markScan) byWords(out view) (next *carriedState) {
 		words.operands[scanDst] = words.operands[scanSrc]
 	}
 	words.isPaired, words.carried = true, s.carried
-	if restarts.Address != 0 {
-		words.operands[scanSecond] = s.asWords(s.padded(restarts))
+	if s.Has(op.Restart) {
+		words.operands[scanSecond] = s.asWords(s.padded(s.operands[scanRestart]))
 	} else {
 		words.operands[scanSecond] = view{Kind: elem.Int64, Address: s.zeroedScratch(8)}
 	}
-	var p params
-	p.flags(s.isAlong, inverts, s.isAll, restarts.Address == 0 && !s.Has(op.Exclusive|op.Reverse))
-	copy(words.parameters[:], p)
+	words.parameters[0] = flagBits(s.isAlong, inverts, s.isAll, !s.Has(op.Restart|op.Exclusive|op.Reverse))
+	copy(words.parameters[1:], joined)
 	next = s.queueScan(kernel{"scan_series", "cum_any"}, words)
 
 	switch table := layout.Matrix(s.rows, s.rowLen, s.paddedLen(), 1); {

@@ -55,11 +55,17 @@ func (c *call) restartingRows(s *scanning) view {
 	}
 	first, _ := s.course()
 	p := newParams()
-	p.words(marks.Address, given.Address, everyNth(steps, packWidth(elem.Bit)))
-	p.divisor(steps)
-	p.ints(first, marks.Len())
+	p.words(marks.Address, given.Address)
+	p.maskRows(steps)
+	p.ints((steps-first)%steps, marks.Len())
 	c.each(kernel{"scan_masks", "mark_rows"}, ceilDiv(marks.Len(), packWidth(elem.Bit)), p)
 	return marks
+}
+
+// maskRows adds the MaskRows of a length.
+func (p *params) maskRows(length int) {
+	p.divisor(length)
+	p.words(everyNth(length, packWidth(elem.Bit)))
 }
 
 // everyNth sets bit 0 and every nth after it, among so many. With n 0 it sets none.

@@ -104,7 +104,11 @@ func ofMarks(above int64,
 			return convert.FromMask[int64](nil, mat.Must(host(mat.Must(mask.GreaterScalar(nil, a, above)), s)))
 		},
 		func(dst, a, _ *gpu.Dense[int64], s seriesArguments) (*gpu.Dense[int64], error) {
-			return gpu.FromMask(dst, mat.Must(device(mat.Must(gpu.GreaterScalar(nil, a, above)), s)))
+			marks := mat.Must(device(mat.Must(gpu.GreaterScalar(nil, a, above)), s))
+			if m := mat.Must(marks.Download(nil)); m.Len()%64 > 0 && m.Words()[m.Len()/64]>>(m.Len()%64) != 0 {
+				return nil, errors.New("spare bits are set")
+			}
+			return gpu.FromMask(dst, marks)
 		},
 		options, true,
 	}
@@ -686,6 +690,7 @@ func TestSeriesOfMasksEqualTheHostsInWords(t *testing.T) {
 	r := newRig(t)
 	cases := []scanCase{
 		{[]int{140_001}, 0}, {[]int{128}, 0}, {[]int{70, 128}, 1}, {[]int{3, 333}, 1}, {[]int{50, 9}, 1},
+		{[]int{2100, 63}, 1}, {[]int{40, 65}, 1}, {[]int{70, 1001}, 1}, {[]int{3, 70_001}, 1},
 		{[]int{1100, 64}, 0}, {[]int{2, 40, 3, 64}, 1}, {[]int{3, 150, 70}, 1}, {[]int{1, 70}, 0},
 	}
 	for _, above := range []int64{-13, -7, 6, 12} {
@@ -696,6 +701,39 @@ func TestSeriesOfMasksEqualTheHostsInWords(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// Lags, tables and the trails of restarts are shorter than a word, as long, and longer.
+func TestLagsAroundAWordEqualTheHosts(t *testing.T) {
+	r := newRig(t)
+	lags := map[string]seriesTwin[int64]{"LagMask": seriesOfMarks(0)["LagMask"], "Diff": seriesOf[int64]("")["Diff"]}
+	cases := []scanCase{
+		{[]int{1}, 0}, {[]int{700}, 0}, {[]int{100, 2}, 1}, {[]int{40, 7}, 1}, {[]int{5, 64}, 1}, {[]int{4, 199}, 1},
+		{[]int{9, 5, 3}, 1}, {[]int{3, 70, 2}, 1}, {[]int{2, 30, 21}, 1}, {[]int{2, 9, 63}, 1}, {[]int{2, 9, 64}, 1}, {[]int{3, 6, 70}, 1},
+	}
+	forCases(r, lags, func(r *rig, twin seriesTwin[int64]) {
+		for _, always := range []string{"", " Restart!", " Reverse!"} {
+			twin.options += always
+			for _, c := range cases {
+				for _, n := range []int{0, 1, 2, 4, 5, 22, 32, 33, 63, 64, 65, 130, math.MaxInt} {
+					if !r.thinnedOut(5) {
+						twin.checkWindow(r, c, n)
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestLagsOfMasksWithoutStepsOrLanes(t *testing.T) {
+	r := newRig(t)
+	for _, shape := range [][]int{{}, {0}, {0, 3}, {3, 0}} {
+		m := r.marks(1, shape...)
+		for _, n := range []int{0, 1, -70, math.MinInt} {
+			want := mat.Must(scan.LagMask(nil, m.host, 0, n, scan.Restart(m.host), scan.Blank(1)))
+			wantSameMask(r, fmt.Sprint(shape, n), mat.Must(gpu.LagMask(nil, m.device, 0, n, gpu.Restart(m.device), scan.Blank(1))), want)
+		}
 	}
 }
 

@@ -161,9 +161,14 @@ func maskSeriesWorkloads(w workshop) {
 	w.add("LagMask", 2*maskBytes, readTwice, func() error { return failureOf(gpu.LagMask(dst, marks, 0, 1)) })
 	resume := scan.Resume(new(scan.Carry))
 	w.add("CumAny/Resume", 2*maskBytes, elaborate, func() error { return failureOf(gpu.CumAny(dst, marks, 0, resume)) })
-	rows, outRows := mat.Must(marks.Reshape(-1, 32)), mat.Must(dst.Reshape(-1, 32))
-	w.add("CumAny/rows=32", 2*maskBytes, limit{12, 2.1}, func() error { return failureOf(gpu.CumAny(outRows, rows, 1)) })
-	w.add("LagMask/3/Restart", 3*maskBytes, limit{16, 5.3}, func() error { return failureOf(gpu.LagMask(dst, marks, 0, 3, gpu.Restart(restarts))) })
+	for _, cols := range []int{4, 32} {
+		rows, outRows := mat.Must(marks.Reshape(-1, cols)), mat.Must(dst.Reshape(-1, cols))
+		w.add(fmt.Sprint("CumAny/rows=", cols), 2*maskBytes, plain, func() error { return failureOf(gpu.CumAny(outRows, rows, 1)) })
+	}
+	w.add("LagMask/columns", 2*maskBytes, readTwice, func() error { return failureOf(gpu.LagMask(out, table, 0, 20)) })
+	for _, n := range []int{3, -3, 60} {
+		w.add(fmt.Sprint("LagMask/Restart/", n), 3*maskBytes, readTwice, func() error { return failureOf(gpu.LagMask(dst, marks, 0, n, gpu.Restart(restarts))) })
+	}
 }
 
 func searchedWindows(w workshop) {

@@ -1,7 +1,7 @@
 // What readies the masks of scans and windows.
 #include "prelude.cuh"
 
-#include "memory.cuh"
+#include "mask_rows.cuh"
 
 // A Turning has tables of marks that follow one another, and room for each column as whole packs.
 struct Turning {
@@ -48,22 +48,17 @@ KERNEL(turn_marks, Turning) {
   });
 }
 
-// Rows follow one another in a mask of so many bits.
-struct Rows {
+struct RowMarking {
   uint64* dst;
   const uint64* given;  // or null
-  uint64 pattern;       // has every bit that is a multiple of the length
-  Divisor length;
-  int64 column, bits;
+  MaskRows rows;
+  int64 early, bits;
 };
 
-// mark_rows adds one column of each row to the given marks.
-KERNEL(mark_rows, Rows) {
+// mark_rows adds a mark to the given ones so many positions before each row's start.
+KERNEL(mark_rows, RowMarking) {
   eachIndex((p.bits + 63) / 64, [&](int64 word) {
-    const int64 first = 64 * word, last = first + p.length.value - 1 - p.column;
-    const int64 ahead = p.length.quotient(last) * p.length.value + p.column - first;
-    uint64 marks = ahead < 64 ? p.pattern << ahead : 0;
-    if (p.bits - first < 64) marks &= ~(~0ull << (p.bits - first));
+    const uint64 marks = p.rows.starts(64 * word + p.early) & ~shiftedUp(~0ull, p.bits - 64 * word);
     p.dst[word] = p.given ? marks | p.given[word] : marks;
   });
 }

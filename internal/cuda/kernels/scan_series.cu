@@ -3,6 +3,7 @@
 #define LAUNCH_BOUNDS BLOCK_THREADS, 8
 #include "scan.cuh"
 
+#include "mask_rows.cuh"
 #include "scaled.cuh"
 
 namespace {
@@ -117,46 +118,60 @@ template <class T> struct FillForward : ScanRule<T, Latest<Computed<T>>> {
 // Each bit is for one of the 64 lanes of a word. Along a lane, they are all the same.
 struct Seen { uint64 any, restart; };
 
-// AnyMarked takes the words of a mask, and those of the restarts as its second input.
+// AnyMarked takes the words of a mask, and those of the restarts as its second input. Rows that have been
+// joined into one lane restart at each; the parameters are the flags, and then their MaskRows or zeros.
 struct AnyMarked : ScanRule<int64, Seen> {
-  enum Parameter { along, invertsInput, invertsOutput, isPlain };
+  enum Flag { along, invertsInput, invertsOutput, isPlain };
   static constexpr bool paired = true, walks = true;
+
+  DEVICE const MaskRows& rows() const { return *reinterpret_cast<const MaskRows*>(parameter + 1); }
+  DEVICE uint64 allIf(Flag flag) const { return -(parameter[0] >> flag & 1); }
 
   DEVICE Seen identity() const { return {}; }
   DEVICE int64 neutral() const { return 0; }
   DEVICE Seen of(int64, int64) const { return {}; }
   DEVICE Seen combine(Seen a, Seen b) const { return {a.any & ~b.restart | b.any, a.restart | b.restart}; }
 
-  template <class Run> DEVICE Seen fold(const Run& run) const { return travel<false>(run, run.lastStart(), {}); }
+  // The last row that starts in a run hides what comes before it.
+  template <class Run> DEVICE Seen fold(const Run& run) const {
+    const int hidden = rows().pattern ? int(greater<int64>(0, run.count - 1 - (rows().length.value >> 6))) : 0;
+    return travel<false>(run, greater(hidden, run.lastStart()), {});
+  }
+
   template <class Run> DEVICE Seen emit(const Run& run, Seen s) const { return travel<true>(run, 0, s); }
 
   template <bool emits, class Run> DEVICE Seen travel(const Run& run, int from, Seen s) const {
-    return parameter[isPlain] ? travelPlainly<emits>(run, from, s) : travelWithOptions<emits>(run, from, s);
+    if (!allIf(isPlain)) return travelWithRestarts<emits, true>(run, from, s);
+    return rows().pattern ? travelWithRestarts<emits, false>(run, from, s) : travelPlainly<emits>(run, from, s);
   }
 
   // Along a lane, the negative of a word has every bit above its lowest mark that the word itself lacks.
   template <bool emits, class Run> DEVICE Seen travelPlainly(const Run& run, int from, Seen s) const {
-    const uint64 ifAlong = -parameter[along];
+    const uint64 ifAlong = allIf(along);
     auto onward = [&](uint64 seen) { return seen ? seen | ifAlong : 0; };
     run.walk(from, [&](int i, bool, bool restarts) {
-      const uint64 marks = run.values[i] ^ -parameter[invertsInput];
+      const uint64 marks = run.values[i] ^ allIf(invertsInput);
       s.any = (emits && restarts ? 0 : s.any) | marks;
-      if (emits) run.values[i] = (s.any | -marks & ifAlong) ^ -parameter[invertsOutput], s.any = onward(s.any);
+      if (emits) run.values[i] = (s.any | -marks & ifAlong) ^ allIf(invertsOutput), s.any = onward(s.any);
     });
     return {onward(s.any), 0};
   }
 
-  template <bool emits, class Run> DEVICE Seen travelWithOptions(const Run& run, int from, Seen s) const {
-    const bool isAlong = parameter[along], turns = isAlong && run.p.positionStep < 0;
-    auto turned = [&](uint64 word) { return turns ? __brevll(word) : word; };
+  template <bool emits, bool hasOptions, class Run> DEVICE Seen travelWithRestarts(const Run& run, int from, Seen s) const {
+    const bool isAlong = !hasOptions || allIf(along), isBackward = hasOptions && run.p.positionStep < 0;
+    auto turned = [&](uint64 word) { return isAlong && isBackward ? __brevll(word) : word; };
+    // Backward, a row starts just before the next one's first position.
+    const int64 hop = isBackward ? -64 : 64;
+    RowStarts rowStarts(rows(), 64 * run.p.firstPosition + (run.firstStep + from) * hop + isBackward, hop);
     run.walk(from, [&](int i, bool, bool restarts) {
-      const uint64 marks = turned(run.values[i] ^ -parameter[invertsInput]), goesOn = ~turned(run.seconds[i]);
+      const uint64 starts = (hasOptions ? run.seconds[i] : 0) | (!hasOptions || rows().pattern ? rowStarts.next() : 0);
+      const uint64 marks = turned(run.values[i] ^ allIf(invertsInput)), goesOn = ~turned(starts);
       uint64 before = restarts ? 0 : s.any;
       // A mark travels along a word as a carry does through a sum.
       if (isAlong) before = ((marks | goesOn) + marks + (before & 1)) ^ (marks | goesOn) ^ marks;
       before &= goesOn;
       s = {before | marks, s.restart | ~goesOn};
-      if (emits) run.values[i] = turned(run.isExclusive() ? before : s.any) ^ -parameter[invertsOutput];
+      if (emits) run.values[i] = turned(hasOptions && run.isExclusive() ? before : s.any) ^ allIf(invertsOutput);
       if (isAlong) s = {uint64(int64(s.any) >> 63), s.restart ? ~0ull : 0};
     });
     return s;
