@@ -1,6 +1,7 @@
 package cumulus_test
 
 import (
+	"math"
 	"testing"
 
 	"github.com/cumulus/cumulus/convert"
@@ -21,9 +22,17 @@ func TestASmallCallIntoDstAllocatesNothing(t *testing.T) {
 		"CumSum":   func() { mat.Must(scan.CumSum(dst, a, 0)) },
 		"CumMax":   func() { mat.Must(scan.CumMax(dst, a, 1, scan.Reverse())) },
 		"CumCount": func() { mat.Must(scan.CumCount(whole, marks, 0)) },
+
+		"RollingMean": func() { mat.Must(scan.RollingMean(dst, a, 0, 2)) },
+		"EWMean":      func() { mat.Must(scan.EWMean(dst, a, 0, 0.5)) },
+		"FillForward": func() { mat.Must(scan.FillForward(dst, a, 0)) },
 	} {
-		if n := testing.AllocsPerRun(100, call); n > 0 {
-			t.Errorf("%s allocates %v times", name, n)
+		fewest := math.Inf(1)
+		for range 100 { // the race detector empties pools at random
+			fewest = min(fewest, testing.AllocsPerRun(1, call))
+		}
+		if fewest > 0 {
+			t.Errorf("%s allocates %v times", name, fewest)
 		}
 	}
 }

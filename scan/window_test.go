@@ -119,6 +119,30 @@ func TestStripsAndQueuesGiveTheSameBits(t *testing.T) {
 	})
 }
 
+// Vectors take a short lane in chunks that overlap, and write some results twice. Plain Go takes it whole.
+func TestAShortLaneHasTheBitsOfPlainGo(t *testing.T) {
+	kit.Check(t, func(c kit.Case) {
+		f := kit.Pick(c, scan.RollingSum[float64], scan.RollingMean[float64], scan.RollingVar[float64], scan.RollingStd[float64],
+			scan.RollingMin[float64], withItsSize(scan.RollingCorr[float64]))
+		n, axis := kit.Pick(c, 1, 2, 3, 8, 21, 64, 300), c.Rand.IntN(2)
+		shape := []int{1 + c.Rand.IntN(kit.Pick(c, 6, 14, 60)*n), kit.Pick(c, 1, 1, 2, 3, 5)}
+		shape[0], shape[axis] = shape[axis], shape[0]
+		values := kit.Values[float64](c, shape)
+		if c.OneIn(3) { // level stretches have their means mended
+			values = kit.Tabulate(shape, func(k int) float64 { return 0.1 * float64(k/(5*n)) })
+		}
+		a := mat.Must(mat.New(values.Data, shape...))
+		options := slices.DeleteFunc([]scan.Option{scan.SkipNaN(), scan.MinCount(1), scan.Reverse(), kit.Pick(c, scan.Center(), scan.Exclusive())},
+			func(scan.Option) bool { return !c.OneIn(3) })
+		active := isa.Active
+		isa.Active = isa.Go
+		want := mat.Must(f(nil, a, axis, n, options...))
+		isa.Active = active
+		got, err := f(nil, a, axis, n, options...)
+		kit.Expect(c, kit.Plain[float64]{Shape: shape, Data: want.Data()}, got, err)
+	})
+}
+
 func TestTheLongestWindowIsNeverFull(t *testing.T) {
 	kit.Paths(t, func(t *testing.T) {
 		a := mat.Must(mat.Full[float64](math.NaN(), 3, 9))

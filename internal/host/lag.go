@@ -18,14 +18,18 @@ import (
 
 // Lag pairs each element with the one n steps earlier, by a kernel of the two or, if that is nil, by taking the earlier.
 func Lag[D array.Dense[T], T any, O op.AnyOption](pkg string, d *op.Scan, pair *kernel.Map, dst *D, a any, axis, n int, opts []O) (*D, error) {
-	c := layout.Check{Package: pkg, Op: d.Name}
-	return lagTo(&c, d, pair, dst, readSeries[D](&c, d, a, axis, elem.Int(int64(n)), opts))
+	s, c := beginSeries(pkg, d, elem.Int(int64(n)))
+	defer s.end()
+	readSeries[D](s, d, a, axis, opts)
+	return lagTo(c, d, pair, dst, &s.scanning)
 }
 
 // LagMask is Lag for a mask.
 func LagMask[M array.Dense[uint64], O op.AnyOption](pkg string, d *op.Scan, dst, m *M, axis, n int, opts []O) (*M, error) {
-	c := layout.Check{Package: pkg, Op: d.Name}
-	return lagTo(&c, d, nil, dst, readMarks(&c, d, m, axis, elem.Int(int64(n)), opts))
+	s, c := beginSeries(pkg, d, elem.Int(int64(n)))
+	defer s.end()
+	readMarks(s, d, m, axis, opts)
+	return lagTo(c, d, nil, dst, &s.scanning)
 }
 
 func lagTo[D array.Dense[T], T any](c *layout.Check, d *op.Scan, pair *kernel.Map, dst *D, s *scanning) (*D, error) {

@@ -139,6 +139,10 @@ func (s *scanning) run(d *op.Scan, f, tree *lanes.Family, index *array.View) {
 	if !done {
 		s.sweep(d, f, tree, index)
 	}
+	s.releaseRoom()
+}
+
+func (s *scanning) releaseRoom() {
 	if s.room != nil {
 		*s.room = argumentRoom{}
 		argumentRooms.Put(s.room)

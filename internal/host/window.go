@@ -1,7 +1,6 @@
 package host
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/cumulus/cumulus/internal/array"
@@ -22,35 +21,40 @@ type Rolling[L array.Dense[int64]] struct {
 
 // Roll runs r on a or, if it has two inputs, on a and b.
 func Roll[D array.Dense[T], L array.Dense[int64], T any, O op.AnyOption](pkg string, r Rolling[L], dst *D, a, b any, opts []O) (*D, error) {
-	c := layout.Check{Package: pkg, Op: r.Op.Name}
-	s := &scanning{src: array.Input[D](&c, "a", a)}
+	s, c := beginSeries(pkg, &r.Op.Scan, elem.Int(int64(r.Window)))
+	defer s.end()
+	array.InputTo[D](&s.src, c, "a", a)
 	if r.Op.Statistic.IsPaired() {
-		second := array.Input[D](&c, "b", b)
-		if shape := c.Broadcast(s.src.Shape, second.Shape); c.Err == nil {
-			s.src.Layout, s.second = s.src.Stretched(shape), &second
+		s.second = &s.secondInput
+		array.InputTo[D](s.second, c, "b", b)
+		if shape := c.Broadcast(s.src.Shape, s.second.Shape); c.Err == nil {
+			s.src.Layout = s.src.Stretched(shape)
 		}
 	}
-	return roll(&c, r, dst, s, opts)
+	return roll(s, r, dst, opts)
 }
 
 // RollCount runs r on the marks of m.
 func RollCount[L array.Dense[int64], M array.Dense[uint64], O op.AnyOption](pkg string, r Rolling[L], dst *L, m *M, opts []O) (*L, error) {
-	c := layout.Check{Package: pkg, Op: r.Op.Name}
-	return roll(&c, r, dst, &scanning{src: array.Operand(&c, "m", m)}, opts)
+	s, c := beginSeries(pkg, &r.Op.Scan, elem.Int(int64(r.Window)))
+	defer s.end()
+	s.src = array.Operand(c, "m", m)
+	return roll(s, r, dst, opts)
 }
 
-func roll[D array.Dense[T], L array.Dense[int64], T any, O op.AnyOption](c *layout.Check, r Rolling[L], dst *D, s *scanning, opts []O) (*D, error) {
-	d := &r.Op.Scan
-	s.Parameter, s.Fraction = elem.Int(int64(r.Window)), r.Fraction
-	configure[D](c, d, s, r.Axis, opts)
-	job := rolling.Job{Family: r.Floats, Options: s.Options, Axis: s.Axis, Dst: &s.dst, X: &s.src, Y: s.second, Skip: s.skip, Restart: s.restart}
+func roll[D array.Dense[T], L array.Dense[int64], T any, O op.AnyOption](s *seriesCall, r Rolling[L], dst *D, opts []O) (*D, error) {
+	c, d, job := &s.check, &r.Op.Scan, &s.job
+	s.Fraction = r.Fraction
+	configure[D](c, d, &s.scanning, r.Axis, opts)
+	job.Family, job.Params, job.Options, job.Axis = r.Floats, &s.ofWindows, s.Options, s.Axis
+	job.Dst, job.X, job.Y, job.Skip, job.Restart = &s.dst, &s.src, s.second, s.skip, s.restart
 	job.Extent = r.Op.Extent(c, s.src.Shape, &s.ScanCall)
 	var lastTime *int64
 	if s.Has(op.Resume) && c.Err == nil {
-		job.Carry = s.carriedWindows(c)
+		job.Carry, job.Params = s.carriedWindows(c), new(window.Params) // the queues of a Carry keep those
 		lastTime = job.Carry.LastTime
 	}
-	times := readTimes[L](c, d, s, lastTime)
+	times := readTimes[L](c, d, &s.scanning, lastTime)
 	dst = array.OutputTo(&s.dst, c, dst, s.src.Shape)
 	if c.Err != nil {
 		return nil, c.Err
@@ -58,7 +62,8 @@ func roll[D array.Dense[T], L array.Dense[int64], T any, O op.AnyOption](c *layo
 	if s.dst.Kind.IsInt() {
 		job.Family = r.Ints
 	}
-	job.Params, job.Times = s.windowParams(r.Op.Statistic, job.Extent), timesApartFrom(&s.dst, times)
+	s.setWindowParams(job.Params, r.Op.Statistic, job.Extent)
+	job.Times = timesApartFrom(&s.dst, times)
 	job.Run()
 	if job.Carry != nil {
 		if n := len(job.Times); n > 0 {
@@ -84,19 +89,18 @@ func (s *scanning) carriedWindows(c *layout.Check) *rolling.Carry {
 	return rolling.NewCarry(layout.Len(layout.WithLength(s.src.Shape, s.Axis, 1)))
 }
 
-func (s *scanning) windowParams(statistic op.Statistic, e op.Extent) *window.Params {
-	p := &window.Params{MinCount: float64(e.MinCount), Lost: s.LostDegrees(), Fraction: s.Fraction}
+func (s *scanning) setWindowParams(p *window.Params, statistic op.Statistic, e op.Extent) {
+	p.MinCount, p.Lost, p.Fraction = float64(e.MinCount), s.LostDegrees(), s.Fraction
 	// No lane has 2^40 elements.
 	scale := min(bits.Len64(uint64(e.Length)), 40)
 	if s.Has(op.Times) {
 		scale = 40
 	}
-	p.Scale = math.Ldexp(1, -scale)
+	p.Scale = 1 / float64(int64(1)<<scale)
 	if !s.Has(op.Times) {
 		p.SetLength(e.Length)
 	}
 	if s.dst.Kind.IsInt() {
 		p.Nothing = uint64(statistic.OfNoIntegers(s.dst.Kind))
 	}
-	return p
 }

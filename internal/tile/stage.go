@@ -62,11 +62,11 @@ func (s *Stage) Plane(r Rect) kernel.Plane {
 	return kernel.Plane{Data: s.data, At: s.at + r.At, Row: r.Row, Col: r.Col}
 }
 
-// Checked is Plane for assembly, which does not look whether r lies within the storage.
-func (s *Stage) Checked(r Rect) kernel.Plane {
-	p := s.Plane(r)
-	p.Data = p.Data[:s.have.Bytes(p.From(r.Rows-1, r.Cols-1).At+1):len(p.Data)]
-	return p
+// Point sets p as Plane would, for assembly, which does not look whether r lies within the storage.
+// A result by value would be copied just after it is stored, which stalls a small call.
+func (s *Stage) Point(p *kernel.Plane, r *Rect) {
+	p.At, p.Row, p.Col = s.at+r.At, r.Row, r.Col
+	p.Data = s.data[:s.have.Bytes(p.At+(r.Rows-1)*r.Row+(r.Cols-1)*r.Col+1):len(s.data)]
 }
 
 // Source is Plane for any input.

@@ -131,7 +131,7 @@ type Kinds struct {
 }
 
 // Params are the numbers that a family's kernels take beside the elements.
-type Params []float64
+type Params [maxParams]float64
 
 // For returns the Op for elements of kind k.
 func (f *Family) For(k elem.Kind, skipNaN bool) Op {

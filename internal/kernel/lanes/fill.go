@@ -36,13 +36,12 @@ func findLastNumbers[T float64 | float32](t *Tile, from, to, lane, end int) {
 
 // FillParams returns FillForward's parameters for elements of kind k: the blank,
 // and the greatest age that is shown, each in the kind of the state.
-func FillParams(k elem.Kind, blank elem.Number, oldest int64) *Params {
-	params, running := make(Params, 2), FillForward.For(k, true).Running
-	words := mem.Cast[byte](params)
+func FillParams(k elem.Kind, blank elem.Number, oldest int64) (params Params) {
+	words, running := mem.Cast[byte](params[:]), FillForward.For(k, true).Running
 	blank.Store(k, words)
 	elem.Load(k, words, 0).Store(running, words)
 	elem.Int(oldest).Store(running, words[running.Size():])
-	return &params
+	return params
 }
 
 func fillForward[T elem.Native, A float64 | int64](t *Tile, from, to, lane, end int) {

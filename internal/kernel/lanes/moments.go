@@ -39,12 +39,12 @@ type Weighing struct {
 }
 
 // Params returns w for an Op.
-func (w Weighing) Params() *Params {
-	return &Params{w.Decay, w.GapDecay, w.Entry, w.LeastWeight, w.MinCount, w.LeastDivisor}
+func (w Weighing) Params() Params {
+	return Params{w.Decay, w.GapDecay, w.Entry, w.LeastWeight, w.MinCount, w.LeastDivisor}
 }
 
 func weighingOf(op *Op) Weighing {
-	p := *op.Params
+	p := op.Params
 	return Weighing{p[0], p[1], p[2], p[3], p[4], p[5]}
 }
 

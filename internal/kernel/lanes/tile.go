@@ -3,6 +3,8 @@
 package lanes
 
 import (
+	"slices"
+
 	"github.com/cumulus/cumulus/internal/kernel"
 	"github.com/cumulus/cumulus/internal/kernel/move"
 	"github.com/cumulus/cumulus/internal/mem"
@@ -59,7 +61,8 @@ func (t *Tile) Prepare(op *Op, reverse, exclusive bool) {
 	if reverse {
 		t.Direction, t.Ahead = -1, -lookAhead
 	}
-	if t.Op != *op || exclusive != (t.Exclusive != 0) { // not so when a loop runs on block after block
+	// Nothing has changed when a loop runs on block after block. Another call may have its Params in the same place.
+	if t.Op != *op || exclusive != (t.Exclusive != 0) || op.Params != nil && !slices.Equal(t.Params[:], mem.Cast[uint64](op.Params[:])) {
 		t.take(*op, exclusive)
 	}
 }
@@ -67,7 +70,7 @@ func (t *Tile) Prepare(op *Op, reverse, exclusive bool) {
 func (t *Tile) take(op Op, exclusive bool) {
 	t.Op, t.Exclusive = op, -int64(kernel.BitOf(exclusive))
 	if op.Params != nil {
-		copy(t.Params[:], mem.Cast[uint64](*op.Params))
+		copy(t.Params[:], mem.Cast[uint64](op.Params[:]))
 	}
 	for part := range min(op.Parts, len(t.Empty)) {
 		switch op.Empty[part] {

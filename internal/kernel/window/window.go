@@ -113,6 +113,14 @@ func LanesApart(length int) int {
 // TakesLanesApart reports whether f's Roller does, on this processor.
 func (f *Family) TakesLanesApart() bool { return !f.IsQuantile() && !isa.IsNEON() }
 
+// LanesInStep returns how many lanes that lie apart f's Roller is sure to take through each run together.
+func (f *Family) LanesInStep() int {
+	if isa.Active == isa.Go || !f.TakesLanesApart() {
+		return 1
+	}
+	return narrowVector
+}
+
 // LanesTogether returns how many lanes repay each call of f's Roller.
 func (f *Family) LanesTogether(length int) int {
 	if f.IsQuantile() && length <= longestInserted[isa.Active] {

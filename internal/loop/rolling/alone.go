@@ -20,7 +20,6 @@ func (j *Job) runsLanesAlone() bool {
 
 func (j *Job) runLanesAlone() {
 	j.detachInputs(true)
-	j.plan() // an input may have moved
 	j.share(j.outer.Len()*j.lanes.Len, j.steps.Len, laneCost, func(_ *worker, task int) {
 		at := j.stripOf(stretch{}, task/j.lanes.Len, task%j.lanes.Len, 1).at
 		var own *Carry

@@ -91,12 +91,9 @@ func (j *Job) appendChunks(chunkings []chunking, whole stretch, workers int) []c
 			count = min(width, left/run)
 			size = j.withoutConflicts(min(longest, left/count/run)) * run
 		}
-		c := chunking{strip{stretch: stretch{from, from + size, primes}, lanes: layout.Loop{Len: count}, depth: depth, isApart: isApart}, 1}
+		c := chunking{strip{stretch: stretch{from, from + size, primes}, lanes: j.chunksAsLanes(count, size), depth: depth, isApart: isApart}, 1}
 		if primes {
 			c.strips = max(1, min(left, (whole.to-whole.from)/mostChunkTasks)/(count*size))
-		}
-		for i, stride := range j.steps.Stride {
-			c.first.lanes.Stride[i] = size * stride
 		}
 		if j.Has(op.Reverse) {
 			c.first.from, c.first.to = from+(count-1)*size, from+count*size
@@ -104,6 +101,11 @@ func (j *Job) appendChunks(chunkings []chunking, whole stretch, workers int) []c
 		chunkings, from = append(chunkings, c), from+c.strips*count*size
 	}
 	return chunkings
+}
+
+// chunksAsLanes returns the loop over chunks whose starts are so many steps apart.
+func (j *Job) chunksAsLanes(count, apart int) layout.Loop {
+	return layout.Loop{Len: count, Stride: j.steps.Move(layout.Offsets{}, apart)}
 }
 
 // withoutConflicts returns about so many runs, and no more, at which distance chunks fall in different sets of the cache.

@@ -35,6 +35,11 @@ type Job struct {
 	views        [operands]*array.View
 	outer        layout.Nest
 	lanes, steps layout.Loop
+	strips       stripPlan
+
+	// These spare a small call its allocations.
+	firstLoop [1]layout.Loop
+	whole     [1]stretch
 }
 
 // The operands, in the order of their strides.
@@ -75,7 +80,6 @@ func (j *Job) Run() {
 	r := j.route()
 	hasStrips := r.stretches != nil || r.crowds != nil || r.edges != nil || r.turns != nil
 	j.detachInputs(!hasStrips)
-	j.plan() // an input may have moved
 	var spoilt *array.View
 	if hasStrips {
 		spoilt = j.findSpoilt()
@@ -103,13 +107,15 @@ func (j *Job) Run() {
 // detachInputs copies those that overlap the result. With inPlace, one that is exactly the result stays.
 func (j *Job) detachInputs(inPlace bool) {
 	for _, in := range [...]*array.View{j.X, j.Y} {
-		switch {
-		case in == nil:
-		case inPlace:
+		if in == nil || !in.Overlaps(j.Dst) {
+			continue
+		}
+		if inPlace {
 			elementwise.DetachUnlessSame(in, j.Dst)
-		default:
+		} else {
 			elementwise.Detach(in, j.Dst)
 		}
+		j.plan() // the input may have moved
 	}
 }
 
@@ -130,8 +136,11 @@ func (j *Job) plan() {
 	if len(shape) > 0 {
 		j.steps = layout.LoopOf(shape, j.Axis, layouts[:]...)
 	}
+	if j.outer == nil {
+		j.outer = j.firstLoop[:]
+	}
 	nest := layout.NestOf(j.outer, shape, 1<<j.Axis, layouts[:]...).InStorageOrder(dst).Merged()
-	j.outer, j.lanes = nest.Without(len(nest) - 1)
+	j.outer = nest.Extract(len(nest)-1, &j.lanes)
 }
 
 // looksBackAlone reports whether windows go by count, end at their own step or before, and have no pieces around them.
@@ -201,12 +210,21 @@ func (j *Job) workersFor(steps, costBytes int) int {
 // share runs tasks, which take so many steps of every lane.
 func (j *Job) share(tasks, steps, costBytes int, work func(w *worker, task int)) {
 	d := loop.Apportion(tasks, j.workersFor(steps, costBytes)) // neighbours stay together, and prefetch for each other
-	workers.Run(d, nil, func(w *worker, _, lo, hi int) {
-		w.open(j)
-		for task := lo; task < hi; task++ {
-			work(w, task)
-		}
-	})
+	if d.Tasks > 1 {
+		workers.Run(d, nil, func(w *worker, _, lo, hi int) { w.take(j, lo, hi, work) })
+		return
+	}
+	w := workers.Get()
+	w.take(j, 0, tasks, work)
+	w.Close()
+	workers.Put(w)
+}
+
+func (w *worker) take(j *Job, lo, hi int, work func(w *worker, task int)) {
+	w.open(j)
+	for task := lo; task < hi; task++ {
+		work(w, task)
+	}
 }
 
 // lowest returns the position of the lowest of so many steps from first on, which count in the order of travel.

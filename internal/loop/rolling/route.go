@@ -47,6 +47,10 @@ func (j *Job) shift() int {
 }
 
 func (j *Job) route() (r route) {
+	if j.looksBackAlone() && !j.Has(op.Restart|op.Exclusive) { // the usual case, which spares a small call the rest
+		j.whole[0] = stretch{to: j.steps.Len}
+		return route{stretches: j.whole[:]}
+	}
 	if j.Has(op.Times) {
 		if r, isShared := j.routeByTimes(); isShared {
 			return r
@@ -160,7 +164,7 @@ func (j *Job) segmentEnds(at, from, to int) iter.Seq[int] {
 		if j.Restart != nil {
 			marks.Open(j.Restart, elem.Bit)
 		}
-		for stride := j.steps.Stride[restart]; j.Restart != nil && from < to; from += tile.Staged {
+		for from, stride := from, j.steps.Stride[restart]; j.Restart != nil && from < to; from += tile.Staged {
 			steps := min(tile.Staged, to-from)
 			words := mem.Cast[uint64](marks.Read(tile.Run(at+j.lowest(from, steps)*stride, stride, steps)))
 			for position := range j.marked(words, steps) {

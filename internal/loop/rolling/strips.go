@@ -29,6 +29,13 @@ type strip struct {
 	streams bool
 }
 
+// A stripPlan cuts each stretch into strips. It is in the Job, since a closure would be a small call's only allocation.
+type stripPlan struct {
+	stretches        []stretch
+	width, across    int // the lanes of a strip, and the strips that make up all lanes
+	isApart, streams bool
+}
+
 func stepsOf(stretches []stretch) (steps int) {
 	for _, s := range stretches {
 		steps += s.to - s.from
@@ -39,9 +46,13 @@ func stepsOf(stretches []stretch) (steps int) {
 func (j *Job) runStrips(stretches []stretch) {
 	steps := stepsOf(stretches)
 	fillsVectors := j.lanes.Len >= narrowStrip || j.areNeighbours(&j.lanes) && j.Family.FillsVectors(j.lanes.Len)
-	if !fillsVectors && j.repaysChunks(steps/len(stretches)) {
+	j.strips.stretches = stretches
+	switch each := steps / len(stretches); {
+	case !fillsVectors && j.repaysOverlap(each):
+		j.share(j.outer.Len()*len(stretches), steps, stripCost, (*worker).runOverlapping)
+	case !fillsVectors && j.repaysChunks(each):
 		j.runChunks(stretches, steps)
-	} else {
+	default:
 		j.runSideBySide(stretches, steps)
 	}
 }
@@ -62,12 +73,16 @@ func (j *Job) runSideBySide(stretches []stretch, steps int) {
 	if isApart { // one tile then has whole lanes, which memory delivers fastest
 		width = min(width, max(narrowStrip, tile.Direct/layout.RoundUp(j.steps.Len, j.length())&^(narrowStrip-1)))
 	}
-	strips := layout.CeilDiv(j.lanes.Len, width)
-	j.share(j.outer.Len()*len(stretches)*strips, steps, stripCost, func(w *worker, task int) {
-		s := j.stripOf(stretches[task/strips%len(stretches)], task/strips/len(stretches), task%strips*width, width)
-		s.isApart, s.streams = isApart, streamed > 0
-		w.runStrip(&s)
-	})
+	j.strips = stripPlan{stretches, width, layout.CeilDiv(j.lanes.Len, width), isApart, streamed > 0}
+	j.share(j.outer.Len()*len(stretches)*j.strips.across, steps, stripCost, (*worker).runNumberedStrip)
+}
+
+func (w *worker) runNumberedStrip(task int) {
+	p := &w.strips
+	row := task / p.across
+	s := w.stripOf(p.stretches[row%len(p.stretches)], row/len(p.stretches), task%p.across*p.width, p.width)
+	s.isApart, s.streams = p.isApart, p.streams
+	w.runStrip(&s)
 }
 
 // leastWidth returns the lanes of a strip that repay its fixed costs.

@@ -38,7 +38,9 @@ func (state *stripState) start(j *Job, s *strip) {
 	if !s.primes { // a run that is longer than the stretch would cost time for nothing
 		run = min(run, s.to-s.from+1)
 	}
-	state.roller, state.tile = state.rollers.For(j.Family, run, lanes), window.Tile{Length: run, IsApart: s.isApart, Params: *j.Params}
+	state.roller, state.tile = state.rollers.For(j.Family, run, lanes), window.Tile{}
+	state.tile.Length, state.tile.IsApart = run, s.isApart
+	state.tile.Params = *j.Params
 	state.tile.IsFarApart = j.wide().Bytes(window.LanesApart(run)*s.lanes.Stride[x]) > cachedBytes
 	elements := stagedTile
 	switch {
@@ -86,34 +88,35 @@ func (w *worker) runTile(roller window.Roller, t *window.Tile, s *strip, from, s
 // readTile points t at some steps of the inputs.
 func (w *worker) readTile(t *window.Tile, s *strip, from, steps int) {
 	for i := 0; i < len(t.Src) && w.views[x+i] != nil; i++ {
-		r := w.rect(s, x+i, from, steps)
-		p := w.inPlace(s, x+i, r)
+		r, p := w.rect(s, x+i, from, steps), &t.Src[i]
+		w.pointInPlace(p, s, x+i, &r)
 		if w.Skip != nil && i == 0 {
-			p = r.Packed(w.withoutSkipped(r, w.rect(s, skip, from, steps)))
+			*p = r.Packed(w.withoutSkipped(r, w.rect(s, skip, from, steps)))
 		} else if p.Data == nil {
-			p = r.Packed(w.stages[x+i].Read(r))
+			*p = r.Packed(w.stages[x+i].Read(r))
 		}
-		t.Src[i] = w.travelled(s, p, steps)
-		t.Ahead[x+i] = w.ahead(&t.Src[i], x+i, s, from)
+		w.travel(p, s, steps)
+		t.Ahead[x+i] = w.ahead(p, x+i, s, from)
 	}
 }
 
 // writeTile has run fill some steps of the result.
 func (w *worker) writeTile(t *window.Tile, s *strip, from, steps int, run func()) {
-	r := w.rect(s, dst, from, steps)
-	p := w.inPlace(s, dst, r)
+	r, p := w.rect(s, dst, from, steps), &t.Dst
+	w.pointInPlace(p, s, dst, &r)
 	isStaged := p.Data == nil || s.streams
 	if s.streams {
 		w.stream(s, from, steps)
 	}
 	if isStaged {
-		p = r.Packed(w.stages[dst].Target(r))
+		*p = r.Packed(w.stages[dst].Target(r))
 	}
-	t.Dst = w.travelled(s, p, steps)
-	t.Ahead[dst] = w.ahead(&t.Dst, dst, s, from)
+	w.travel(p, s, steps)
+	t.Ahead[dst] = w.ahead(p, dst, s, from)
+	results := p.Data // run may change the tile
 	run()
 	if isStaged {
-		w.stages[dst].Write(r, p.Data)
+		w.stages[dst].Write(r, results)
 	}
 }
 
@@ -122,20 +125,26 @@ func (w *worker) rect(s *strip, operand, from, steps int) tile.Rect {
 	return tile.RectOf(s.at[operand]+w.lowest(from, steps)*stride, stride/s.depth, s.lanes.Stride[operand], steps*s.depth, s.lanes.Len)
 }
 
-// inPlace returns an operand's storage if the kernel can use it there.
-func (w *worker) inPlace(s *strip, operand int, r tile.Rect) kernel.Plane {
+// pointInPlace gives p an operand's storage if the kernel can use it there, and else none.
+func (w *worker) pointInPlace(p *kernel.Plane, s *strip, operand int, r *tile.Rect) {
 	if s.isApart {
-		return w.stages[operand].Checked(r)
+		w.stages[operand].Point(p, r)
+	} else {
+		p.Data, p.At, p.Row, p.Col = w.stages[operand].Spaced(*r), 0, r.Row, 1
 	}
-	return kernel.Plane{Data: w.stages[operand].Spaced(r), Row: r.Row, Col: 1}
 }
 
-// travelled returns p with a row for each step, in the order of travel.
-func (w *worker) travelled(s *strip, p kernel.Plane, steps int) kernel.Plane {
+// travel gives p a row for each step, in the order of travel.
+func (w *worker) travel(p *kernel.Plane, s *strip, steps int) {
 	p.Row *= s.depth
 	if w.Has(op.Reverse) {
 		p.At, p.Row = p.At+(steps-1)*p.Row, -p.Row
 	}
+}
+
+// travelled is travel for a copy.
+func (w *worker) travelled(s *strip, p kernel.Plane, steps int) kernel.Plane {
+	w.travel(&p, s, steps)
 	return p
 }
 
