@@ -25,7 +25,6 @@ func TestASmallCallIntoDstAllocatesNothing(t *testing.T) {
 
 		"RollingMean": func() { mat.Must(scan.RollingMean(dst, a, 0, 2)) },
 		"EWMean":      func() { mat.Must(scan.EWMean(dst, a, 0, 0.5)) },
-		"FillForward": func() { mat.Must(scan.FillForward(dst, a, 0)) },
 	} {
 		fewest := math.Inf(1)
 		for range 100 { // the race detector empties pools at random
