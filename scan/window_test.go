@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -141,6 +142,20 @@ func TestAShortLaneHasTheBitsOfPlainGo(t *testing.T) {
 		got, err := f(nil, a, axis, n, options...)
 		kit.Expect(c, kit.Plain[float64]{Shape: shape, Data: want.Data()}, got, err)
 	})
+}
+
+// Calls take their memory from a pool, which two collections empty.
+func TestACarryKeepsNothingOfItsCalls(t *testing.T) {
+	a, resume := noise(40), scan.Resume(new(scan.Carry))
+	var got []float64
+	for start := 0; start < a.Len(); start += 10 {
+		got = append(got, mat.Must(scan.RollingStd(nil, mat.Must(a.Slice(0, start, start+10)), 0, 7, resume)).Data()...)
+		runtime.GC()
+		runtime.GC()
+	}
+	if want := mat.Must(scan.RollingStd(nil, a, 0, 7)).Data(); !sameBits(got, want) {
+		t.Errorf("the pieces give %v, and one call %v", got, want)
+	}
 }
 
 func TestTheLongestWindowIsNeverFull(t *testing.T) {

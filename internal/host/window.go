@@ -51,7 +51,7 @@ func roll[D array.Dense[T], L array.Dense[int64], T any, O op.AnyOption](s *seri
 	job.Extent = r.Op.Extent(c, s.src.Shape, &s.ScanCall)
 	var lastTime *int64
 	if s.Has(op.Resume) && c.Err == nil {
-		job.Carry, job.Params = s.carriedWindows(c), new(window.Params) // the queues of a Carry keep those
+		job.Carry = s.carriedWindows(c)
 		lastTime = job.Carry.LastTime
 	}
 	times := readTimes[L](c, d, &s.scanning, lastTime)

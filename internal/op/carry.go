@@ -28,7 +28,7 @@ type series struct {
 	flags   Options
 	axis    int
 	numbers [5]elem.Number // the parameters, and the arguments of the options
-	lanes   []int          // the input's shape, with length 1 on the axis
+	shape   []int          // of a piece; a Carry's has length 1 on the axis
 }
 
 func (d *Scan) series(k elem.Kind, shape []int, call *ScanCall) series {
@@ -37,7 +37,7 @@ func (d *Scan) series(k elem.Kind, shape []int, call *ScanCall) series {
 		flags &^= SkipNaN | Reassociate // they do nothing
 	}
 	numbers := [...]elem.Number{call.Parameter, elem.Float(call.Fraction), elem.Int(call.Count(MinCount)), elem.Int(call.Count(Limit)), call.Blank(k)}
-	return series{d, k, flags, call.Axis, numbers, layout.WithLength(shape, call.Axis, 1)}
+	return series{d, k, flags, call.Axis, numbers, shape}
 }
 
 // Carry returns the argument of the call's Resume.
@@ -66,9 +66,21 @@ func (s *series) checkSame(c *layout.Check, next series) {
 		c.Fail(errs.ErrArgument, "the Carry belongs to a scan with another window, quantile, alpha, lag, MinCount, Limit or Blank")
 	case s.axis != next.axis:
 		c.Fail(errs.ErrArgument, "the Carry belongs to a scan along axis %d, not %d", s.axis, next.axis)
-	case !slices.Equal(s.lanes, next.lanes):
-		c.Fail(errs.ErrArgument, "the Carry belongs to pieces whose steps have shape %v, not %v", s.lanes, next.lanes)
+	case !s.hasLanesOf(next.shape):
+		c.Fail(errs.ErrArgument, "the Carry belongs to pieces whose steps have shape %v, not %v", s.shape, layout.WithLength(next.shape, s.axis, 1))
 	}
+}
+
+func (s *series) hasLanesOf(shape []int) bool {
+	if len(shape) != len(s.shape) {
+		return false
+	}
+	for axis, n := range shape {
+		if axis != s.axis && n != s.shape[axis] {
+			return false
+		}
+	}
+	return true
 }
 
 // State returns the running values, or nil before the first piece.
@@ -81,7 +93,7 @@ func (carry *Carry) Steps() int64 { return carry.steps }
 func (d *Scan) Advance(k elem.Kind, shape []int, call *ScanCall, state State) {
 	carry := call.Carry()
 	if carry.state == nil {
-		carry.series = d.series(k, shape, call)
+		carry.series = d.series(k, layout.WithLength(shape, call.Axis, 1), call)
 	}
 	carry.steps, carry.state = carry.steps+int64(call.Steps(shape)), state
 }

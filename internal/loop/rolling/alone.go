@@ -24,7 +24,7 @@ func (j *Job) runLanesAlone() {
 		at := j.stripOf(stretch{}, task/j.lanes.Len, task%j.lanes.Len, 1).at
 		var own *Carry
 		if j.Carry != nil {
-			own = &Carry{laneCount: 1, lanes: j.Carry.lanes[at[carried]:][:1]}
+			own = &Carry{laneCount: 1, lanes: j.Carry.lanes[at[carried]:][:1], params: j.Params}
 		}
 		lane := j.withOperands(0, own, func(i int) array.View {
 			return j.views[i].With(layout.Matrix(j.steps.Len, 1, j.steps.Stride[i], 1), at[i])

@@ -62,7 +62,11 @@ func (j *Job) runFeed(steps int) {
 	}
 	f := h.feed
 	f.spans = j.appendWindows(f.spans[:0], &lane{times: h.times, last: f.last, age: int64(from)}, from, h.steps)
-	parallel.Each(j.workersFor(len(f.spans), laneCost), len(f.bands), func(_, i int) { j.runBand(&f.bands[i], steps) })
+	if len(f.bands) == 1 { // which then allocates nothing
+		j.runBand(&f.bands[0], steps)
+	} else {
+		parallel.Each(j.workersFor(len(f.spans), laneCost), len(f.bands), func(_, i int) { j.runBand(&f.bands[i], steps) })
+	}
 	f.last = f.spans[len(f.spans)-1]
 }
 

@@ -126,6 +126,10 @@ func (j *Job) runWithHistory(steps int) {
 		first, h.feed = h.steps-steps, nil
 		j.overHistory(nil).Run()
 	}
+	if rows := j.plainRows(dst, 0, steps); rows != nil {
+		copy(rows, j.rowsOf(h, dst, first, first+steps))
+		return
+	}
 	out, results := j.stepsOf(j.Dst, 0, steps), j.historyOf(dst, first, first+steps)
 	elementwise.Copy(&out, &results)
 }
@@ -148,6 +152,10 @@ func (j *Job) remember(from, to int) {
 		j.moveHistory(h.steps, j.roomFor(steps))
 	}
 	for i := x; i < skip && j.views[i] != nil; i++ {
+		if in := j.plainRows(i, from, to); in != nil && j.Skip == nil {
+			copy(j.rowsOf(h, i, h.steps, steps), in)
+			continue
+		}
 		rows, in := j.historyOf(i, h.steps, steps), j.stepsOf(j.views[i], from, to)
 		elementwise.Copy(&rows, &in)
 		if i == x && j.Skip != nil {
@@ -189,6 +197,16 @@ func (j *Job) moveHistory(steps, room int) {
 func (j *Job) rowsOf(h *history, operand, from, to int) []uint64 {
 	lanes := j.Carry.laneCount
 	return h.of[operand][j.lowestAmong(from, to-from, h.room)*lanes:][:(to-from)*lanes]
+}
+
+// plainRows returns some steps of an operand of the piece if they lie as a history's do, and else nil.
+// That spares a feed's row its views, which take longer than a hundred lanes.
+func (j *Job) plainRows(operand, from, to int) []uint64 {
+	v, lanes := j.views[operand], j.Carry.laneCount
+	if v.Kind != j.wide() || !v.IsFlat() || v.Len() != j.Dst.Len() || layout.StepLen(j.Dst.Shape, j.Axis) != lanes {
+		return nil
+	}
+	return mem.Cast[uint64](v.Data)[j.lowest(from, to-from)*lanes:][:(to-from)*lanes]
 }
 
 // historyOf is rowsOf with the axes of the piece.

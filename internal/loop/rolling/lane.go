@@ -12,8 +12,9 @@ import (
 type Carry struct {
 	laneCount int
 	history   history
-	lanes     []lane // in row-major order; nil while the history serves
-	LastTime  *int64 // nil before the first
+	lanes     []lane         // in row-major order; nil while the history serves
+	LastTime  *int64         // nil before the first
+	params    *window.Params // which the queues keep beyond a call
 }
 
 // NewCarry returns a Carry of so many lanes that have seen nothing.
@@ -24,13 +25,22 @@ func (*Carry) IsOnDevice() bool { return false }
 
 // Clone returns a Carry with windows of its own.
 func (c *Carry) Clone() op.State {
-	clone := &Carry{c.laneCount, c.history.clone(), slices.Clone(c.lanes), c.LastTime}
+	clone := &Carry{c.laneCount, c.history.clone(), slices.Clone(c.lanes), c.LastTime, c.params}
 	for i := range clone.lanes {
 		if l := &clone.lanes[i]; l.queue != nil {
 			l.queue, l.elements, l.tallies, l.times = l.queue.Clone(), slices.Clone(l.elements), slices.Clone(l.tallies), slices.Clone(l.times)
 		}
 	}
 	return clone
+}
+
+// lasting returns c's own copy of the parameters, which are the same for every piece.
+func (c *Carry) lasting(p *window.Params) *window.Params {
+	if c.params == nil {
+		own := *p
+		c.params = &own
+	}
+	return c.params
 }
 
 // isAlike reports whether the last segment has had as many steps in every lane or, by times, has last turned at the same time.

@@ -59,6 +59,9 @@ func (j *Job) Run() {
 		return
 	}
 	j.plan()
+	if j.Carry != nil {
+		j.Params = j.Carry.lasting(j.Params)
+	}
 	switch {
 	case j.Carry == nil || j.Carry.lanes != nil:
 	case !j.keepsHistory():
