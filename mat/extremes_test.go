@@ -102,6 +102,25 @@ func TestReductionsStayInRangeWhereTheLoopDoes(t *testing.T) {
 	})
 }
 
+// Once a product is 0 or infinite, the factors that are left go in any order.
+func TestAProductPastTheRangeIsThatOfTheLoop(t *testing.T) {
+	kit.Check(t, func(c kit.Case) {
+		scale, want := kit.Pick(c, 1e-30, 1e30), 1.0
+		lane := kit.Tabulate([]int{12 + c.Rand.IntN(kit.Pick(c, 90, 3000))}, func(int) float64 { return float64(float32(scale * c.Rand.NormFloat64())) }).Data
+		lane[c.Rand.IntN(len(lane))] *= kit.Pick(c, 1, 1, 0, math.Inf(-1), math.NaN())
+		for _, x := range lane {
+			want *= x
+		}
+		check := func(way string, got float64) {
+			if math.Float64bits(got) != math.Float64bits(want) && !(math.IsNaN(got) && math.IsNaN(want)) {
+				c.Errorf("%s: got %v, want %v", way, got, want)
+			}
+		}
+		asLanes(mat.Prod[float64], lane, check)
+		asLanes(mat.Prod[float32], lane, check)
+	})
+}
+
 // A product that is 0 or subnormal is redone in order, however few its factors and its lanes.
 func TestShortProductsKeepATinyFactor(t *testing.T) {
 	kit.Paths(t, func(t *testing.T) {

@@ -17,6 +17,7 @@ var (
 	orderedProd = Family{
 		Parts: 1, Empty: [2]Identity{One}, Reduces: true, FloatSplit: Nowhere,
 		Plain: &Plain{elem.Float64: fold[multiplying, float64, float64], elem.Float32: fold[multiplying, float32, float64]}, vectors: &vectorOrderedProd,
+		PlainAlong: &Plain{elem.Float64: multiplyInOrder[float64], elem.Float32: multiplyInOrder[float32]},
 	}
 
 	orderedMean = Family{

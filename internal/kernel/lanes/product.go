@@ -82,3 +82,39 @@ func spoilUnderflows(state State, lanes int) {
 		}
 	}
 }
+
+// multiplyInOrder is orderedProd for steps that are neighbours.
+func multiplyInOrder[T float64 | float32](t *Tile, from, to, lane, end int) {
+	const between = 32 // factors, from one look at the product to the next
+	for products := Part[float64](t.State, 0); lane < end; lane++ {
+		product, factors := products[lane], row[T](&t.Src[0], from, lane, to-from)
+		for len(factors) > 0 && product != 0 && IsFinite(product) {
+			n := min(between, len(factors))
+			product, factors = multiplyEach(product, factors[:n]), factors[n:]
+		}
+		products[lane] = multiplyPastRange(product, factors)
+	}
+}
+
+func multiplyEach[T float64 | float32](product float64, factors []T) float64 {
+	for _, x := range factors {
+		product *= float64(x)
+	}
+	return product
+}
+
+// multiplyPastRange takes a product of 0, ±Inf or NaN. A factor can only change its sign or
+// make it NaN, which it does in any order, so the multiplications need not wait for each other.
+func multiplyPastRange[T float64 | float32](product float64, factors []T) float64 {
+	const chains = 6 // more would lack registers
+	if len(factors) >= chains {
+		i, size := 0, math.Abs(product)
+		a, b, c, d, e, f := product, size, size, size, size, size
+		for ; i <= len(factors)-chains; i += chains {
+			x := (*[chains]T)(factors[i : i+chains])
+			a, b, c, d, e, f = a*float64(x[0]), b*float64(x[1]), c*float64(x[2]), d*float64(x[3]), e*float64(x[4]), f*float64(x[5])
+		}
+		product, factors = a*b*c*d*e*f, factors[i:]
+	}
+	return multiplyEach(product, factors)
+}
