@@ -21,7 +21,7 @@ func (j *Job) overlap(steps int) (count, apart int) {
 	return 1, 0
 }
 
-// repaysOverlap takes the steps of a stretch.
+// repaysOverlap takes the steps of the longest stretch, which threads could not share.
 func (j *Job) repaysOverlap(steps int) bool {
 	count, apart := j.overlap(steps)
 	switch {
@@ -30,8 +30,13 @@ func (j *Job) repaysOverlap(steps int) bool {
 	case j.repaysChunks(steps):
 		return count == window.LanesApart(j.length()) && steps*j.lanes.Len <= tile.Direct
 	}
-	const stripSteps = 64 // take as long as to set one up
-	return j.lanes.Len*(stripSteps+steps-(count-1)*apart) < stripSteps+(j.lanes.Len/count+j.lanes.Len%count)*steps
+	passes := j.lanes.Len/count + j.lanes.Len%count // side by side
+	if j.areNeighbours(&j.lanes) && j.lanes.Len >= j.Family.FewestInVectors() {
+		passes = layout.CeilDiv(j.lanes.Len, count)
+	}
+	// To set a strip up takes as long as so many steps, and to gather a step takes a quarter longer.
+	const stripSteps = 64
+	return j.lanes.Len*(stripSteps+(steps-(count-1)*apart)*5/4) < stripSteps+passes*steps
 }
 
 // runOverlapping is a task of j.strips: one stretch of every lane, in a turn of the outer loops.

@@ -43,14 +43,21 @@ func stepsOf(stretches []stretch) (steps int) {
 	return steps
 }
 
+func longestOf(stretches []stretch) (steps int) {
+	for _, s := range stretches {
+		steps = max(steps, s.to-s.from)
+	}
+	return steps
+}
+
 func (j *Job) runStrips(stretches []stretch) {
 	steps := stepsOf(stretches)
 	fillsVectors := j.lanes.Len >= narrowStrip || j.areNeighbours(&j.lanes) && j.Family.FillsVectors(j.lanes.Len)
 	j.strips.stretches = stretches
-	switch each := steps / len(stretches); {
-	case !fillsVectors && j.repaysOverlap(each):
+	switch {
+	case !fillsVectors && j.repaysOverlap(longestOf(stretches)):
 		j.share(j.outer.Len()*len(stretches), steps, stripCost, (*worker).runOverlapping)
-	case !fillsVectors && j.repaysChunks(each):
+	case !fillsVectors && j.repaysChunks(steps/len(stretches)):
 		j.runChunks(stretches, steps)
 	default:
 		j.runSideBySide(stretches, steps)
