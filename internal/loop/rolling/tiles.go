@@ -49,9 +49,20 @@ func (state *stripState) start(j *Job, s *strip) {
 	case s.isApart:
 		elements = tile.Direct // the suffixes of a few lanes then stay in cache for many runs
 	case s.lanes.Len > narrowStrip && j.liesSideBySide(&s.lanes):
-		elements = min(tile.Direct, lanes*mostRows)
+		elements = min(tile.Direct, lanes*j.rowsOfATile())
 	}
 	state.tileSteps = run * max(state.roller.Start(&state.tile, lanes), elements/(lanes*run))
+}
+
+// rowsOfATile returns them for lanes that lie side by side.
+func (j *Job) rowsOfATile() int {
+	// Where vectors straddle cache lines, each strip of a long table shares all its lines with the next,
+	// which finds them in the first cache only after so few rows. Two inputs crowd it all the same.
+	const straddledRows = 80
+	if j.steps.Stride[dst]%(narrowStrip/2) != 0 && j.steps.Len > mostRows && j.Y == nil {
+		return straddledRows
+	}
+	return mostRows
 }
 
 // release lets go of the operands.
