@@ -1,7 +1,6 @@
 package cumulus_test
 
 import (
-	"math"
 	"testing"
 
 	"github.com/cumulus/cumulus/convert"
@@ -26,12 +25,8 @@ func TestASmallCallIntoDstAllocatesNothing(t *testing.T) {
 		"RollingMean": func() { mat.Must(scan.RollingMean(dst, a, 0, 2)) },
 		"EWMean":      func() { mat.Must(scan.EWMean(dst, a, 0, 0.5)) },
 	} {
-		fewest := math.Inf(1)
-		for range 100 { // the race detector empties pools at random
-			fewest = min(fewest, testing.AllocsPerRun(1, call))
-		}
-		if fewest > 0 {
-			t.Errorf("%s allocates %v times", name, fewest)
+		if n := testing.AllocsPerRun(100, call); n > 0 {
+			t.Errorf("%s allocates %v times", name, n)
 		}
 	}
 }

@@ -82,11 +82,16 @@ func (p *Pool[S, P]) Run(d Division, own P, work func(s P, task, lo, hi int)) {
 		})
 		return
 	}
+	p.Use(own, func(s P) { work(s, 0, 0, d.Len) })
+}
+
+// Use calls work on the calling goroutine, so that its closure need not be allocated. Own is as for Share.
+func (p *Pool[S, P]) Use(own P, work func(s P)) {
 	if own == nil {
 		own = p.Get()
 		defer p.Put(own)
 	}
-	work(own, 0, 0, d.Len)
+	work(own)
 	own.Close()
 }
 

@@ -66,21 +66,9 @@ func (s *series) checkSame(c *layout.Check, next series) {
 		c.Fail(errs.ErrArgument, "the Carry belongs to a scan with another window, quantile, alpha, lag, MinCount, Limit or Blank")
 	case s.axis != next.axis:
 		c.Fail(errs.ErrArgument, "the Carry belongs to a scan along axis %d, not %d", s.axis, next.axis)
-	case !s.hasLanesOf(next.shape):
+	case !sameBeside(s.shape, next.shape, s.axis):
 		c.Fail(errs.ErrArgument, "the Carry belongs to pieces whose steps have shape %v, not %v", s.shape, layout.WithLength(next.shape, s.axis, 1))
 	}
-}
-
-func (s *series) hasLanesOf(shape []int) bool {
-	if len(shape) != len(s.shape) {
-		return false
-	}
-	for axis, n := range shape {
-		if axis != s.axis && n != s.shape[axis] {
-			return false
-		}
-	}
-	return true
 }
 
 // State returns the running values, or nil before the first piece.

@@ -90,23 +90,16 @@ func multiplyInOrder[T float64 | float32](t *Tile, from, to, lane, end int) {
 		product, factors := products[lane], row[T](&t.Src[0], from, lane, to-from)
 		for len(factors) > 0 && product != 0 && IsFinite(product) {
 			n := min(between, len(factors))
-			product, factors = multiplyEach(product, factors[:n]), factors[n:]
+			product, factors = foldLane[multiplying, usual](product, factors, 0, 1, n), factors[n:]
 		}
 		products[lane] = multiplyPastRange(product, factors)
 	}
 }
 
-func multiplyEach[T float64 | float32](product float64, factors []T) float64 {
-	for _, x := range factors {
-		product *= float64(x)
-	}
-	return product
-}
-
 // multiplyPastRange takes a product of 0, ±Inf or NaN. A factor can only change its sign or
 // make it NaN, which it does in any order, so the multiplications need not wait for each other.
 func multiplyPastRange[T float64 | float32](product float64, factors []T) float64 {
-	const chains = 6 // more would lack registers
+	const chains = 6 // the four of foldStrip take a fifth longer, and more would lack registers
 	if len(factors) >= chains {
 		i, size := 0, math.Abs(product)
 		a, b, c, d, e, f := product, size, size, size, size, size
@@ -116,5 +109,5 @@ func multiplyPastRange[T float64 | float32](product float64, factors []T) float6
 		}
 		product, factors = a*b*c*d*e*f, factors[i:]
 	}
-	return multiplyEach(product, factors)
+	return foldLane[multiplying, usual](product, factors, 0, 1, len(factors))
 }

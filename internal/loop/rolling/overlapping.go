@@ -7,7 +7,7 @@ import (
 	"github.com/cumulus/cumulus/internal/tile"
 )
 
-// A lane that is short, or has few runs, is one strip of chunks that overlap by a run or more. Each
+// A short lane is one strip of chunks that overlap by a run or more. Each
 // begins as if the lane did, so the results of its first run are wrong. The chunk before it writes
 // those again, and later, because one vector takes the same step of them all.
 

@@ -215,12 +215,9 @@ func (j *Job) share(tasks, steps, costBytes int, work func(w *worker, task int))
 	d := loop.Apportion(tasks, j.workersFor(steps, costBytes)) // neighbours stay together, and prefetch for each other
 	if d.Tasks > 1 {
 		workers.Run(d, nil, func(w *worker, _, lo, hi int) { w.take(j, lo, hi, work) })
-		return
+	} else {
+		workers.Use(nil, func(w *worker) { w.take(j, 0, tasks, work) })
 	}
-	w := workers.Get()
-	w.take(j, 0, tasks, work)
-	w.Close()
-	workers.Put(w)
 }
 
 func (w *worker) take(j *Job, lo, hi int, work func(w *worker, task int)) {

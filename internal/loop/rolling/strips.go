@@ -53,9 +53,9 @@ func longestOf(stretches []stretch) (steps int) {
 func (j *Job) runStrips(stretches []stretch) {
 	steps := stepsOf(stretches)
 	fillsVectors := j.lanes.Len >= narrowStrip || j.areNeighbours(&j.lanes) && j.Family.FillsVectors(j.lanes.Len)
-	j.strips.stretches = stretches
 	switch {
 	case !fillsVectors && j.repaysOverlap(longestOf(stretches)):
+		j.strips.stretches = stretches
 		j.share(j.outer.Len()*len(stretches), steps, stripCost, (*worker).runOverlapping)
 	case !fillsVectors && j.repaysChunks(steps/len(stretches)):
 		j.runChunks(stretches, steps)

@@ -124,10 +124,9 @@ func (w *worker) writeTile(t *window.Tile, s *strip, from, steps int, run func()
 	}
 	w.travel(p, s, steps)
 	t.Ahead[dst] = w.ahead(p, dst, s, from)
-	results := p.Data // run may change the tile
 	run()
 	if isStaged {
-		w.stages[dst].Write(r, results)
+		w.stages[dst].Write(r, p.Data)
 	}
 }
 
