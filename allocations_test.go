@@ -25,7 +25,7 @@ func TestASmallCallIntoDstAllocatesNothing(t *testing.T) {
 		"RollingMean": func() { mat.Must(scan.RollingMean(dst, a, 0, 2)) },
 		"EWMean":      func() { mat.Must(scan.EWMean(dst, a, 0, 0.5)) },
 	} {
-		if n := testing.AllocsPerRun(100, call); n > 0 {
+		if n := testing.AllocsPerRun(1000, call); n > 0 { // so many that the race detector, which empties pools at random, averages out
 			t.Errorf("%s allocates %v times", name, n)
 		}
 	}
