@@ -6,7 +6,10 @@ BASE ?= HEAD
 
 # Compiling the linter takes minutes, so .ci/run installs this version instead.
 LINT_VERSION := 2.12.2
-LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+# Make has a LINT of its own, which ?= would keep.
+ifneq ($(filter default undefined,$(origin LINT)),)
+LINT = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+endif
 # Its cache has the paths of findings, so one that checkouts shared would look for their nolint comments in another.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/build/lint-cache
 # Tags that the linter is told of itself would give it a new cache.
